@@ -1,0 +1,7 @@
+//! The strategies that ship with `showdown`, each written once for the built-in bots, the plugins
+//! and `showdown example`.
+//!
+//! This crate offers no Rust API: anything in it may change.
+
+mod arguments;
+pub mod showdown;

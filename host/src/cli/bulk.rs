@@ -1,0 +1,148 @@
+//! `showdown bulk`
+
+use std::num::NonZeroU16;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, bail};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::lineup;
+use super::settings::{self, Settings};
+use crate::error::Refusal;
+use crate::record::RecordFile;
+use crate::referee::FaultKind;
+use crate::report::{self, bulk::Summary};
+use crate::run::{self, Ending, Plan, Run, Tally};
+use crate::{sys, text};
+
+/// A bot that fails to start so often in a row, from the first match on, is given up.
+const TRIES_TO_START: u64 = 5;
+
+/// Play many matches between the same bots, on all cores
+#[derive(clap::Args)]
+#[command(
+    override_usage = "showdown bulk N [OPTIONS] BOT -vs- BOT",
+    after_help = "Example:\n  showdown bulk 1000 --seed 7 python3 bot.py -vs- builtin:randomizer"
+)]
+pub struct Args {
+    /// How many matches
+    #[arg(value_name = "N")]
+    games: u64,
+    #[command(flatten)]
+    settings: Settings,
+    /// How many matches at once [default: the cores, shared among the process bots]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroU16>,
+    /// Begin with match number I of the seed
+    #[arg(long, value_name = "I", default_value_t = 0)]
+    index: u64,
+    /// Append every match to FILE, for `showdown replay`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// The bots, with -vs- between them
+    #[arg(value_name = "BOT", trailing_var_arg = true)]
+    bots: Vec<String>,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let settings = &args.settings;
+    let game = settings.game()?;
+    let plan = Plan {
+        recording: args.record.is_some(),
+        ..settings.plan(&lineup::split(&args.bots, game)?, args.index)?
+    };
+    let run = Run {
+        jobs: choose_jobs(args.jobs, &plan),
+        ..settings.run(&plan, settings::indexes(args.index, args.games)?)
+    };
+    let mut record_file = args.record.as_deref().map(RecordFile::open).transpose()?;
+
+    let (start, progress) = (Instant::now(), progress_bar(args.games, &plan)?);
+    let mut tally = Tally::new(plan.entrants.len());
+    let ending = run.play(|block| {
+        tally.absorb(block.tally);
+        progress.set_position(tally.games);
+        if let Some(file) = &mut record_file {
+            file.append(&block.records)?;
+        }
+        give_up_on_absentees(&tally).map(ControlFlow::Continue)
+    });
+    progress.finish_and_clear();
+    if tally.games == 0 && ending.is_err() {
+        return ending.map(ExitCode::from);
+    }
+
+    for (seat, entrant) in tally.seats.iter_mut().zip(&plan.entrants) {
+        seat.name = text::bot_name(&seat.name, &entrant.label);
+    }
+    text::tell_apart(tally.seats.iter_mut().map(|seat| &mut seat.name));
+    let summary = Summary {
+        game,
+        seed: plan.seed,
+        tally: &tally,
+        seconds: start.elapsed().as_secs_f64(),
+        interrupted: !matches!(ending, Ok(Ending::Done)),
+        rerun: &|index| settings.rerun(game, &plan, index, &args.bots),
+    };
+    if settings.json {
+        report::print_json(&summary.json())?;
+    } else {
+        report::print(&summary.text())?;
+    }
+    // Once matches have been played, the call was not wrong: the run has failed.
+    ending.map(ExitCode::from).map_err(|error| match error.downcast::<Refusal>() {
+        Ok(refusal) => anyhow!("{refusal}"),
+        Err(error) => error,
+    })
+}
+
+fn give_up_on_absentees(tally: &Tally) -> Result<()> {
+    let mut seats = tally.seats.iter();
+    let absent = seats.find(|seat| seat.matches_with(FaultKind::NoName) == tally.games);
+    if let Some(seat) = absent.filter(|_| tally.games >= TRIES_TO_START) {
+        bail!(
+            "gave up, because {} did not start in any of {} matches\n\
+             help: `showdown check` with that bot says what to mend",
+            seat.name,
+            tally.games,
+        );
+    }
+    Ok(())
+}
+
+fn choose_jobs(asked: Option<NonZeroU16>, plan: &Plan) -> usize {
+    let (cores, most) = (sys::cores(), run::most_jobs());
+    let Some(asked) = asked.map(|jobs| usize::from(jobs.get())) else {
+        // The plugins of a match take turns on one thread, and each process thinks on its own.
+        let processes = plan.entrants.iter().filter(|entrant| entrant.is_process()).count();
+        return (cores / processes.max(1)).clamp(1, most);
+    };
+    if asked > cores {
+        let cores = text::count(cores as u64, "core");
+        report::warn(&format!(
+            "--jobs {asked} is more than the {cores} here, so bots will wait for one"
+        ));
+    }
+    if asked > most {
+        report::warn(&format!(
+            "the limit on open files (ulimit -n) leaves room for only --jobs {most}"
+        ));
+    }
+    asked.min(most)
+}
+
+/// It shows only on a terminal.
+fn progress_bar(games: u64, plan: &Plan) -> Result<ProgressBar> {
+    if plan.logging.live_stderr {
+        return Ok(ProgressBar::hidden());
+    }
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len}, {eta} left")?;
+    let bar = ProgressBar::new(games).with_style(style);
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(100));
+    }
+    Ok(bar)
+}

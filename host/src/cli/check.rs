@@ -1,0 +1,117 @@
+//! `showdown check`
+
+use std::ops::ControlFlow;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use serde::Serialize;
+
+use super::lineup::SEPARATOR;
+use super::settings::Settings;
+use crate::error::Refusal;
+use crate::games::AnyGame;
+use crate::record::{Record, Replay};
+use crate::referee::{Fault, FaultKind};
+use crate::report::style::{BAD, DIM, GOOD, STRONG};
+use crate::report::{self, Times, describe_fault};
+use crate::run::{Ending, Plan, Tally};
+use crate::text;
+
+/// Lead a bot through the protocol, and say what to mend
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  showdown check python3 bot.py")]
+pub struct Args {
+    #[command(flatten)]
+    settings: Settings,
+    /// The bot, with its arguments
+    #[arg(value_name = "BOT", trailing_var_arg = true, required = true)]
+    bot: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Finding {
+    #[serde(flatten)]
+    fault: Fault,
+    drill: &'static str,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    ok: bool,
+    findings: &'a [Finding],
+    name: &'a str,
+    seed: u64,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    if args.bot.iter().any(|word| word == SEPARATOR) {
+        bail!(Refusal::new("check takes one bot", "leave out -vs- and the opponent"));
+    }
+    let (settings, game) = (&args.settings, args.settings.game()?);
+    // The partner only fills the seat: its moves are replaced.
+    let partner = ["builtin:randomizer".into(), "partner".into()];
+    let plan = Plan { sparring: true, ..settings.plan(&[&args.bot, &partner], 0)? };
+
+    let (mut findings, mut tally) = (Vec::new(), Tally::default());
+    let ending = settings.run(&plan, 0..game.drills().len() as u64).play(|block| {
+        tally.absorb(block.tally);
+        for record in &block.records {
+            let lines = review(game, record, &mut findings)?;
+            if !settings.json {
+                report::print(&lines)?;
+            }
+        }
+        let is_absent = tally.seats[0].matches_with(FaultKind::NoName) > 0;
+        Ok(if is_absent { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
+    if ending != Ending::Done {
+        return Ok(ending.into());
+    }
+
+    let (name, ok) = (&tally.seats[0].name, findings.is_empty());
+    if settings.json {
+        report::print_json(&Json { ok, findings: &findings, name, seed: plan.seed })?;
+    } else {
+        let verdict = match findings.len() as u64 {
+            0 => "speaks the protocol".into(),
+            faults => format!("has {} to mend", text::count(faults, "fault")),
+        };
+        let (times, seed) = (Times::of(&tally), plan.seed);
+        report::print(&format!(
+            "\n{times}{STRONG}{name} {verdict}.{STRONG:#} {DIM}Seed {seed}{DIM:#}\n"
+        ))?;
+    }
+    Ok(if ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Adds the faults of one drill that earlier drills did not show, and gives the drill's report.
+fn review(game: &dyn AnyGame, record: &Record, findings: &mut Vec<Finding>) -> Result<String> {
+    let (drill, pupil) = (game.drills()[record.result.index as usize], &record.result.players[0]);
+    let (style, mark) = if pupil.faults.is_empty() { (GOOD, "ok  ") } else { (BAD, "FAIL") };
+    let mut lines = format!("{style}{mark}{style:#}  {drill}\n");
+    for fault in &pupil.faults {
+        let is_same = |known: &Finding| {
+            known.fault.kind == fault.kind && known.fault.detail.starts_with(&fault.detail)
+        };
+        if findings.iter().any(is_same) {
+            continue;
+        }
+        let mut description = describe_fault(&pupil.name, fault, "", game.turn_noun());
+        let mut fault = fault.clone();
+        if let Some(told) = last_told(record, fault.turn)? {
+            let context = format!("it had just been told {}", text::quote(&told));
+            description += &format!("  {context}\n");
+            fault.detail += &format!("\n{context}");
+        }
+        lines.extend(description.lines().map(|line| format!("      {line}\n")));
+        findings.push(Finding { fault, drill });
+    }
+    Ok(lines)
+}
+
+/// The line that the bot was sent before its move in `turn`, if that was just one line.
+fn last_told(record: &Record, turn: u32) -> Result<Option<String>> {
+    let before = Replay::of(record, Some(turn.saturating_sub(1)))?;
+    let told = before.playback.message_to(0);
+    Ok((told.lines().count() == 1).then(|| told.trim_end().into()))
+}

@@ -1,0 +1,77 @@
+//! `showdown example`
+
+use std::env;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::entrant::{Entrant, Transport};
+use crate::error::Refusal;
+use crate::games::{self, About, AnyGame, GAMES};
+use crate::report::{self, Table};
+
+/// List the built-in bots, or run one as a process on stdin and stdout
+#[derive(clap::Args)]
+#[command(
+    override_usage = "showdown example -l\n       showdown example NAME [ARGS]...",
+    after_help = "Example:\n  showdown showdown example copycat Tuco reload -vs- builtin:randomizer",
+    arg_required_else_help = true
+)]
+pub struct Args {
+    /// List the built-in bots
+    #[arg(short, long, conflicts_with = "bot")]
+    list: bool,
+    /// With --list: print one JSON object and nothing else on stdout
+    #[arg(long, conflicts_with = "bot")]
+    json: bool,
+    /// The game [default: SHOWDOWN_GAME, which the referee sets, or else showdown]
+    #[arg(long)]
+    game: Option<String>,
+    /// A built-in bot and its arguments
+    #[arg(value_name = "NAME", trailing_var_arg = true, required_unless_present = "list")]
+    bot: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Listed {
+    game: &'static str,
+    #[serde(flatten)]
+    about: About,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let Some((name, arguments)) = args.bot.split_first() else {
+        let only = args.game.as_deref().map(games::find).transpose()?;
+        return list(only.as_ref().map_or(GAMES, std::slice::from_ref), args.json);
+    };
+    let game = args.game.clone().or_else(|| env::var("SHOWDOWN_GAME").ok());
+    let game = game.map_or(Ok(GAMES[0]), |name| games::find(&name))?;
+    let key = match env::var("SHOWDOWN_SEED") {
+        Ok(key) => key.parse().map_err(|error| {
+            Refusal::new(
+                format!("SHOWDOWN_SEED is no key: {error}"),
+                "unset it, or give a whole number",
+            )
+        })?,
+        Err(_) => rand::random(),
+    };
+    let words = [&[format!("builtin:{name}")], arguments].concat();
+    match Entrant::resolve(&words, &env::current_dir()?, game)?.transport {
+        Transport::InProcess(bot) => game.play_as_guest(&bot, key),
+        Transport::Process(_) => unreachable!("a built-in is no process"),
+    }
+}
+
+fn list(games: &[&dyn AnyGame], json: bool) -> Result<()> {
+    let listed = games.iter().flat_map(|game| {
+        (game.builtins().into_iter()).map(|about| Listed { game: game.name(), about })
+    });
+    if json {
+        return report::print_json(&serde_json::json!({ "bots": listed.collect::<Vec<_>>() }));
+    }
+    let mut table = Table::new(["bot", "arguments", "game", "plays"], 4);
+    for Listed { game, about } in listed {
+        table.add([about.name, about.arguments, game, about.plays]);
+    }
+    report::print(&table.to_string())
+}

@@ -1,0 +1,48 @@
+//! Splits the words after the options into bots.
+
+use crate::error::Refusal;
+use crate::games::AnyGame;
+use crate::text::{self, quote};
+
+pub const SEPARATOR: &str = "-vs-";
+const EXAMPLE: &str = "as in: showdown python3 bot.py -vs- builtin:randomizer";
+
+/// Each bot's words, as many bots as `game` can seat.
+pub fn split<'a>(words: &'a [String], game: &dyn AnyGame) -> Result<Vec<&'a [String]>, Refusal> {
+    let sides: Vec<_> = words.split(|word| word == SEPARATOR).collect();
+    if sides.len() == 1 {
+        return Err(no_separator(words));
+    }
+    if let Some(side) = sides.iter().position(|side| side.is_empty()) {
+        return Err(empty_side(side));
+    }
+    let seats = game.seats();
+    if !seats.contains(&sides.len()) {
+        let most = if seats.start() == seats.end() { "" } else { "at most " };
+        let given = text::count(sides.len() as u64, "bot");
+        return Err(Refusal::new(
+            format!("{} is for {most}{} bots, not {given}", game.name(), seats.end()),
+            format!("leave out a {SEPARATOR}, or choose another game with --game"),
+        ));
+    }
+    Ok(sides)
+}
+
+pub fn empty_side(side: usize) -> Refusal {
+    let place = if side == 0 { "before" } else { "after" };
+    Refusal::new(
+        format!("there is no bot {place} `{SEPARATOR}`"),
+        format!("name one on each side, {EXAMPLE}"),
+    )
+}
+
+fn no_separator(words: &[String]) -> Refusal {
+    let is_near =
+        |word: &&String| word.trim_matches(['-', '–', '—', '.']).eq_ignore_ascii_case("vs");
+    let cause = match words.iter().find(is_near) {
+        Some(near) => format!("{} is not the separator `{SEPARATOR}`", quote(near)),
+        None => format!("a match needs two bots, and there is no `{SEPARATOR}`"),
+    };
+    let remedy = format!("put {SEPARATOR} between the bots, {EXAMPLE}; --help lists the commands");
+    Refusal::new(cause, remedy)
+}

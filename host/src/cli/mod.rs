@@ -1,0 +1,118 @@
+//! The command line: one module for each command, and what they share.
+
+mod bulk;
+mod check;
+mod example;
+mod game_options;
+mod lineup;
+mod play;
+mod replay;
+mod settings;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::Refusal;
+use crate::report::{self, style::BAD};
+use crate::run::{Ending, Worker};
+use crate::sys;
+
+pub const WORKER_COMMAND: &str = "__worker";
+
+const EXAMPLES: &str = "\
+A BOT is a command with its arguments, a plugin (.so, .dylib or plugin:PATH), builtin:NAME, or a
+folder with a bot.toml. Options stand before the first bot; every later word belongs to a bot.
+
+Examples:
+  showdown builtin:randomizer -vs- builtin:copycat
+  showdown python3 bots/python/duelist.py -vs- builtin:shuffler Tuco 3
+  showdown bulk 1000000 target/release/librandomizer.so -vs- target/release/libcopycat.so
+  showdown bulk 100 --seed 7 --record duels.jsonl bots/python/duelist.py -vs- builtin:randomizer
+  showdown replay duels.jsonl --index 42
+  showdown check python3 bots/python/duelist.py";
+
+/// A referee for bot games. Without a command, it plays one match and tells it turn by turn.
+#[derive(Parser)]
+#[command(
+    name = "showdown",
+    version,
+    override_usage = "showdown [OPTIONS] BOT -vs- BOT\n       showdown <COMMAND> ...",
+    after_help = EXAMPLES,
+    args_conflicts_with_subcommands = true,
+    arg_required_else_help = true,
+    max_term_width = 100
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Bulk(bulk::Args),
+    Check(check::Args),
+    Replay(replay::Args),
+    Example(example::Args),
+    #[command(name = WORKER_COMMAND, hide = true)]
+    Worker,
+}
+
+/// Runs the command that this process was started with.
+pub fn main() -> ExitCode {
+    run().unwrap_or_else(|error| {
+        let mut message = format!("{error:#}");
+        let mut io_errors = error.chain().filter_map(|cause| cause.downcast_ref());
+        if let Some(remedy) = io_errors.find_map(sys::remedy_for_shortage)
+            && !error.is::<Refusal>()
+        {
+            message += &format!("\nhelp: {remedy}");
+        }
+        report::print_aside(&format!("{BAD}error:{BAD:#} {message}\n"));
+        ExitCode::from(if error.is::<Refusal>() { 2 } else { 1 })
+    })
+}
+
+fn run() -> Result<ExitCode> {
+    let cli = parse()?;
+    sys::survive_file_size_limit()?;
+    match cli.command {
+        None => play::run(&cli.play),
+        Some(Command::Bulk(args)) => bulk::run(&args),
+        Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Replay(args)) => replay::run(&args).map(|()| ExitCode::SUCCESS),
+        Some(Command::Example(args)) => example::run(&args).map(|()| ExitCode::SUCCESS),
+        Some(Command::Worker) => Worker::main().map(|()| ExitCode::SUCCESS),
+    }
+}
+
+fn parse() -> Result<Cli, Refusal> {
+    Cli::try_parse().map_err(|error| {
+        // clap takes a separator with no bot before it for the options -v, -s and so on.
+        let unknown = error.get(ContextKind::InvalidArg);
+        if error.kind() == ErrorKind::UnknownArgument
+            && unknown == Some(&ContextValue::String("-v".into()))
+            && std::env::args_os().any(|word| word == lineup::SEPARATOR)
+        {
+            return lineup::empty_side(0);
+        }
+        error.exit()
+    })
+}
+
+fn is_command(word: &str) -> bool {
+    Cli::command().find_subcommand(word).is_some()
+}
+
+impl From<Ending> for ExitCode {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Done => Self::SUCCESS,
+            Ending::Interrupted { signal } => Self::from(128 + signal as u8),
+        }
+    }
+}

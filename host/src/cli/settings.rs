@@ -1,0 +1,140 @@
+//! The options of every command that plays matches, and the plan that they make.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::game_options::GameOptions;
+use crate::entrant::Entrant;
+use crate::error::Refusal;
+use crate::games::AnyGame;
+use crate::run::{Logging, Plan, Run};
+use crate::text;
+
+/// JavaScript and `jq` hold whole numbers below this exactly.
+const RANDOM_SEEDS: u64 = 1 << 53;
+/// So many matches of a run get log files.
+const LOGGED_MATCHES: u64 = 1000;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Settings {
+    /// Print one JSON object and nothing else on stdout
+    #[arg(long)]
+    pub json: bool,
+    /// The same seed gives the same matches [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The time for a move, such as 250ms or 2s, or off for a debugger [default: the game's]
+    #[arg(long, value_name = "T")]
+    move_time: Option<TimeLimit>,
+    /// The time for a bot to start, or off [default: 10s]
+    #[arg(long, value_name = "T")]
+    start_time: Option<TimeLimit>,
+    /// Keep each bot's stderr and a timed transcript in this folder
+    #[arg(long, value_name = "DIR")]
+    log: Option<PathBuf>,
+    /// Show what the bots write to stderr, as they write it
+    #[arg(long)]
+    stderr: bool,
+    #[command(flatten)]
+    game_options: GameOptions,
+}
+
+#[derive(Clone, Copy)]
+struct TimeLimit(Option<Duration>);
+
+impl FromStr for TimeLimit {
+    type Err = &'static str;
+
+    fn from_str(word: &str) -> Result<Self, Self::Err> {
+        match humantime::parse_duration(word) {
+            _ if word == "off" => Ok(Self(None)),
+            Ok(time) if time >= Duration::from_millis(1) => Ok(Self(Some(time))),
+            _ => Err("give 1ms or more with its unit, such as 250ms or 2s, or off"),
+        }
+    }
+}
+
+impl TimeLimit {
+    fn word(self) -> String {
+        let time = self.0.map(|time| humantime::format_duration(time).to_string());
+        time.map_or("off".into(), |time| time.replace(' ', ""))
+    }
+}
+
+impl Settings {
+    pub fn game(&self) -> Result<&'static dyn AnyGame, Refusal> {
+        self.game_options.game()
+    }
+
+    /// Checks everything that can be checked before a bot is started.
+    pub fn plan(&self, bots: &[&[String]], first_index: u64) -> Result<Plan> {
+        let game = self.game()?;
+        let options = self.game_options.read()?;
+        let folder = std::env::current_dir().context("cannot find the working folder")?;
+        let entrants = bots.iter().map(|words| Entrant::resolve(words, &folder, game));
+        let entrants = entrants.collect::<Result<_, _>>().map_err(|refusal| match bots[0] {
+            [word, ..] if super::is_command(word) && !folder.join(word).exists() => Refusal::new(
+                format!("options stand after the command {}", text::quote(word)),
+                format!("begin with: showdown {word}"),
+            ),
+            _ => refusal,
+        })?;
+        if let Some(log) = &self.log {
+            std::fs::create_dir_all(log).map_err(|error| {
+                let cause = format!("cannot keep logs in {}: {error}", log.display());
+                Refusal::new(cause, "give --log a folder that can be written to")
+            })?;
+        }
+        let limit = |given: Option<TimeLimit>| given.map(|limit| limit.0);
+        Ok(Plan {
+            game: game.name().into(),
+            options,
+            seed: self.seed.unwrap_or_else(|| rand::random_range(..RANDOM_SEEDS)),
+            entrants,
+            limits: game.limits(limit(self.start_time), limit(self.move_time)),
+            recording: true,
+            sparring: false,
+            logging: Logging {
+                files_below: (self.log.as_ref())
+                    .map_or(0, |_| first_index.saturating_add(LOGGED_MATCHES)),
+                live_stderr: self.stderr,
+            },
+        })
+    }
+
+    /// A run of one job, which nobody watches.
+    pub fn run<'a>(&self, plan: &'a Plan, indexes: Range<u64>) -> Run<'a> {
+        Run { plan, indexes, jobs: 1, log_folder: self.log.clone(), spectator: None }
+    }
+
+    /// A command for a shell that plays one match of `plan` again.
+    pub fn rerun(&self, game: &dyn AnyGame, plan: &Plan, index: u64, bots: &[String]) -> String {
+        let program = std::env::args().next().unwrap_or("showdown".into());
+        let mut words = vec![program];
+        words.extend(self.game_options.words(game));
+        for (option, limit) in [("--move-time", self.move_time), ("--start-time", self.start_time)]
+        {
+            words.extend(limit.into_iter().flat_map(|limit| [option.into(), limit.word()]));
+        }
+        words.extend(["--seed".into(), plan.seed.to_string(), "--index".into(), index.to_string()]);
+        if bots.first().is_some_and(|word| word.starts_with('-') || super::is_command(word)) {
+            words.push("--".into());
+        }
+        words.extend_from_slice(bots);
+        // It fails only on a zero byte, which no argument can hold.
+        shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+    }
+}
+
+/// The `count` indexes from `first`.
+pub fn indexes(first: u64, count: u64) -> Result<Range<u64>, Refusal> {
+    let end = first.checked_add(count).ok_or_else(|| {
+        Refusal::new("the matches would run past the last index", "choose a lower --index")
+    })?;
+    Ok(first..end)
+}

@@ -1,0 +1,136 @@
+//! From a bot's words on the command line to something that can be started.
+
+mod folder;
+mod program;
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+pub use program::Program;
+
+use crate::error::Refusal;
+use crate::games::{AnyGame, GAMES};
+use crate::text::quote;
+
+/// Folders may name other folders, but not in a circle.
+const DEEPEST_FOLDER: usize = 8;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entrant {
+    /// The bot's name if it gives none.
+    pub label: String,
+    pub transport: Transport,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Transport {
+    InProcess(InProcess),
+    Process(Program),
+}
+
+/// A bot that is called through a table.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct InProcess {
+    /// The bot's first word, for messages.
+    pub word: String,
+    pub code: Code,
+    pub args: Vec<String>,
+    /// The working folder while the bot is created.
+    pub folder: PathBuf,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Code {
+    Builtin(String),
+    Library(PathBuf),
+}
+
+impl Entrant {
+    /// Finds the bot that `words` name when they are typed in `folder`, an absolute path.
+    pub fn resolve(words: &[String], folder: &Path, game: &dyn AnyGame) -> Result<Self, Refusal> {
+        Self::resolve_within(words, folder, game, DEEPEST_FOLDER)
+    }
+
+    pub fn is_process(&self) -> bool {
+        matches!(self.transport, Transport::Process(_))
+    }
+
+    fn resolve_within(
+        words: &[String],
+        folder: &Path,
+        game: &dyn AnyGame,
+        depth_left: usize,
+    ) -> Result<Self, Refusal> {
+        let Some((word, args)) = words.split_first().filter(|(word, _)| !word.is_empty()) else {
+            let remedy = "name a program, a plugin or a built-in such as builtin:randomizer";
+            return Err(Refusal::new("a bot's command is empty", remedy));
+        };
+        let in_process = |label: &str, code| Self {
+            label: label.into(),
+            transport: Transport::InProcess(InProcess {
+                word: word.clone(),
+                code,
+                args: args.to_vec(),
+                folder: folder.into(),
+            }),
+        };
+        if let Some(name) = word.strip_prefix("builtin:") {
+            return Ok(in_process(name, find_builtin(name, game)?));
+        }
+        let path = folder.join(word);
+        if let Some(mut command) = folder::read_command(&path, word)? {
+            let depth_left = depth_left.checked_sub(1).ok_or_else(|| {
+                let cause = format!("the bot.toml in {} leads round in a circle", quote(word));
+                Refusal::new(cause, "its `command` must name a program or a plugin")
+            })?;
+            command.extend_from_slice(args);
+            let path = path.canonicalize().unwrap_or(path);
+            let inner = Self::resolve_within(&command, &path, game, depth_left)?;
+            return Ok(Self { label: file_name(&path).into(), ..inner });
+        }
+        if let Some(library) = library_path(word) {
+            let path = folder.join(library);
+            if !path.is_file() {
+                let remedy = "check the path, and build the plugin first (cargo build --release)";
+                return Err(Refusal::new(format!("there is no plugin {}", quote(library)), remedy));
+            }
+            let stem = path.file_stem().and_then(|stem| stem.to_str()).unwrap_or(library);
+            let label = stem.strip_prefix("lib").filter(|rest| !rest.is_empty());
+            return Ok(in_process(label.unwrap_or(stem), Code::Library(path.clone())));
+        }
+        // A script says more about a bot than its interpreter does.
+        let script = args.iter().find(|arg| folder.join(arg).is_file());
+        let telling_word = script.filter(|_| !path.is_file()).unwrap_or(word);
+        Ok(Self {
+            label: file_name(Path::new(telling_word)).into(),
+            transport: Transport::Process(Program::find(word, args, folder, game)?),
+        })
+    }
+}
+
+fn file_name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or("bot")
+}
+
+fn library_path(word: &str) -> Option<&str> {
+    let has_extension = word.ends_with(".so") || word.ends_with(".dylib");
+    word.strip_prefix("plugin:").or(has_extension.then_some(word))
+}
+
+fn has_builtin(game: &dyn AnyGame, name: &str) -> bool {
+    game.builtins().iter().any(|about| about.name == name)
+}
+
+fn find_builtin(name: &str, game: &dyn AnyGame) -> Result<Code, Refusal> {
+    if has_builtin(game, name) {
+        return Ok(Code::Builtin(name.into()));
+    }
+    let names: Vec<_> = game.builtins().iter().map(|about| about.name).collect();
+    let mut remedy = format!("choose one of {}", names.join(", "));
+    if let Some(other) = GAMES.iter().find(|&&other| has_builtin(other, name)) {
+        remedy += &format!(", or play it with --game {}", other.name());
+    }
+    let cause = format!("{} has no built-in bot {}", game.name(), quote(name));
+    Err(Refusal::new(cause, remedy))
+}

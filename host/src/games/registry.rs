@@ -1,0 +1,108 @@
+//! The list of games, and each as a value for the code that learns of its game at run time.
+
+use std::marker::PhantomData;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::{ArgMatches, Args, FromArgMatches};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{About, Game, showdown::Showdown};
+use crate::bot::Guest;
+use crate::entrant::InProcess;
+use crate::error::Refusal;
+use crate::record::{Playback, PlaybackOf};
+use crate::referee::{Keys, Limits};
+use crate::run::Worker;
+
+/// The first is the default.
+pub static GAMES: &[&dyn AnyGame] = &[&Entry::<Showdown>(PhantomData)];
+
+pub fn find(name: &str) -> Result<&'static dyn AnyGame, Refusal> {
+    let found = GAMES.iter().copied().find(|game| game.name() == name);
+    found.ok_or_else(|| {
+        let names: Vec<_> = GAMES.iter().map(|game| game.name()).collect();
+        Refusal::new(
+            format!("there is no game {}", crate::text::quote(name)),
+            format!("the games are {}", names.join(", ")),
+        )
+    })
+}
+
+/// A [`Game`] without its type. Options are in the JSON form that a record keeps.
+pub trait AnyGame: Sync {
+    fn name(&self) -> &'static str;
+    fn turn_noun(&self) -> &'static str;
+    fn seats(&self) -> RangeInclusive<usize>;
+    fn record_bytes(&self) -> usize;
+    fn drills(&self) -> &'static [&'static str];
+    fn builtins(&self) -> Vec<About>;
+    /// The limits, given the user's own if there are any.
+    fn limits(&self, start: Option<Option<Duration>>, answer: Option<Option<Duration>>) -> Limits;
+    fn add_options(&self, command: clap::Command) -> clap::Command;
+    fn read_options(&self, matches: &ArgMatches) -> Result<Value>;
+    fn playback(&self, options: &Value, seats: usize, keys: Keys) -> Result<Box<dyn Playback>>;
+    fn serve(&self, worker: Worker) -> Result<()>;
+    fn play_as_guest(&self, bot: &InProcess, key: u64) -> Result<()>;
+}
+
+struct Entry<G>(PhantomData<fn() -> G>);
+
+impl<G: Game> AnyGame for Entry<G> {
+    fn name(&self) -> &'static str {
+        G::NAME
+    }
+
+    fn turn_noun(&self) -> &'static str {
+        G::TURN
+    }
+
+    fn seats(&self) -> RangeInclusive<usize> {
+        G::SEATS
+    }
+
+    fn record_bytes(&self) -> usize {
+        G::RECORD_BYTES
+    }
+
+    fn drills(&self) -> &'static [&'static str] {
+        G::DRILLS
+    }
+
+    fn builtins(&self) -> Vec<About> {
+        G::BUILTINS.iter().map(|bot| bot.about).collect()
+    }
+
+    fn limits(&self, start: Option<Option<Duration>>, answer: Option<Option<Duration>>) -> Limits {
+        let answer = answer.unwrap_or(Some(G::MOVE_TIME));
+        Limits {
+            start: start.unwrap_or(Some(G::START_TIME)),
+            answer,
+            soft: answer.zip(G::SOFT_LIMIT_DIVISOR).map(|(hard, by)| hard / by),
+        }
+    }
+
+    fn add_options(&self, command: clap::Command) -> clap::Command {
+        G::Options::augment_args(command)
+    }
+
+    fn read_options(&self, matches: &ArgMatches) -> Result<Value> {
+        Ok(serde_json::to_value(G::Options::from_arg_matches(matches)?)?)
+    }
+
+    fn playback(&self, options: &Value, seats: usize, keys: Keys) -> Result<Box<dyn Playback>> {
+        anyhow::ensure!(G::SEATS.contains(&seats), "it has {seats} players");
+        let game = G::new(&G::Options::deserialize(options)?, seats, keys);
+        Ok(Box::new(PlaybackOf::new(game, seats)))
+    }
+
+    fn serve(&self, worker: Worker) -> Result<()> {
+        worker.serve::<G>()
+    }
+
+    fn play_as_guest(&self, bot: &InProcess, key: u64) -> Result<()> {
+        G::play_as_guest(&mut Guest::enter(bot, key)?)
+    }
+}

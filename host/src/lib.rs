@@ -1,0 +1,17 @@
+//! The `showdown` command. This crate offers no Rust API: anything in it may change.
+//!
+//! `docs/architecture.md` explains how the modules fit together.
+
+mod bot;
+mod cli;
+mod entrant;
+mod error;
+mod games;
+mod record;
+mod referee;
+mod report;
+mod run;
+mod sys;
+mod text;
+
+pub use cli::main;

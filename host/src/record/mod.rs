@@ -1,0 +1,105 @@
+//! A match as it is reported, stored and played back. `docs/records.md` gives the format.
+
+mod file;
+mod playback;
+
+use std::fmt::{Display, Write};
+
+use serde::{Deserialize, Serialize};
+
+pub use file::{RecordFile, find_record};
+pub use playback::{Playback, PlaybackOf, Replay};
+
+use crate::games::Standing;
+use crate::referee::{Card, Cut, Fault, Reply, Seats, Verdict};
+use crate::run::Plan;
+use crate::text;
+
+const VERSION: u32 = 1;
+const BETWEEN_SEATS: char = ',';
+const AFTER_TURN: char = ';';
+
+/// One match, as `--json` gives it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct MatchResult {
+    pub game: String,
+    pub seed: u64,
+    pub index: u64,
+    pub turns: u32,
+    pub winners: Seats,
+    /// `None` when a replay stops before the end.
+    pub reason: Option<String>,
+    pub players: Vec<Player>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Player {
+    pub name: String,
+    #[serde(flatten)]
+    pub standing: Standing,
+    pub faults: Vec<Fault>,
+}
+
+/// One line of a record file: the result, and all that it takes to work it out again.
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    version: u32,
+    #[serde(flatten)]
+    pub result: MatchResult,
+    options: serde_json::Value,
+    moves: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    cut: Option<Cut>,
+}
+
+/// What is known of a match at its end.
+pub struct Ended<'a> {
+    pub index: u64,
+    pub turns: u32,
+    pub verdict: Verdict,
+    pub cards: &'a [Card],
+    pub cut: Option<Cut>,
+    pub moves: String,
+}
+
+impl Record {
+    pub fn new(plan: &Plan, ended: Ended, standing: impl Fn(usize) -> Standing) -> Self {
+        let player = |(seat, card): (usize, &Card)| Player {
+            name: card.name.clone(),
+            standing: standing(seat),
+            faults: card.faults.clone(),
+        };
+        let mut players: Vec<_> = ended.cards.iter().enumerate().map(player).collect();
+        text::tell_apart(players.iter_mut().map(|player| &mut player.name));
+        Self {
+            version: VERSION,
+            result: MatchResult {
+                game: plan.game.clone(),
+                seed: plan.seed,
+                index: ended.index,
+                turns: ended.turns,
+                winners: ended.verdict.winners,
+                reason: Some(ended.verdict.reason.into()),
+                players,
+            },
+            options: plan.options.clone(),
+            moves: ended.moves,
+            cut: ended.cut,
+        }
+    }
+}
+
+impl MatchResult {
+    pub fn names(&self) -> Vec<String> {
+        self.players.iter().map(|player| player.name.clone()).collect()
+    }
+}
+
+/// Appends one turn to a record's `moves`.
+pub fn write_turn<Move: Display>(replies: &[Reply<Move>], moves: &mut String) {
+    for reply in replies {
+        let _ = write!(moves, "{reply}{BETWEEN_SEATS}");
+    }
+    moves.pop();
+    moves.push(AFTER_TURN);
+}

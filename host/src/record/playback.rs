@@ -1,0 +1,148 @@
+//! Works a match out again from its moves.
+
+use anyhow::{Context, Result, ensure};
+
+use super::{AFTER_TURN, BETWEEN_SEATS, MatchResult, Record};
+use crate::games::{self, AnyGame, Game, Standing};
+use crate::referee::{Cut, Keys, Reply, Verdict};
+use crate::text;
+
+/// A game in progress, of any kind, that is fed recorded moves.
+pub trait Playback {
+    /// Plays the turns in `moves`, but none after turn `last`, and calls `each` after each one.
+    fn play(
+        &mut self,
+        moves: &str,
+        last: Option<u32>,
+        each: &mut dyn FnMut(&dyn Playback),
+    ) -> Result<()>;
+    fn turns(&self) -> u32;
+    fn verdict(&self) -> Option<Verdict>;
+    /// The verdict if the match is cut short.
+    fn cut(&self, cut: Cut) -> Verdict;
+    fn standing(&self, seat: usize) -> Standing;
+    /// What a process in `seat` is sent before the next turn.
+    fn message_to(&self, seat: usize) -> String;
+    /// Tells the last turn.
+    fn narrate(&self, names: &[String]) -> String;
+    /// Says why the rules ended the match, if they have.
+    fn explain(&self, names: &[String]) -> Option<String>;
+}
+
+pub struct PlaybackOf<G: Game> {
+    game: G,
+    seats: usize,
+    turns: u32,
+    replies: Vec<Reply<G::Move>>,
+    verdict: Option<Verdict>,
+}
+
+impl<G: Game> PlaybackOf<G> {
+    pub fn new(game: G, seats: usize) -> Self {
+        Self { game, seats, turns: 0, replies: Vec::new(), verdict: None }
+    }
+}
+
+impl<G: Game> Playback for PlaybackOf<G> {
+    fn play(
+        &mut self,
+        moves: &str,
+        last: Option<u32>,
+        each: &mut dyn FnMut(&dyn Playback),
+    ) -> Result<()> {
+        for turn in moves.split_terminator(AFTER_TURN) {
+            if last == Some(self.turns) {
+                break;
+            }
+            ensure!(self.verdict.is_none(), "it has moves after the end, at turn {}", self.turns);
+            self.turns += 1;
+            let replies: Option<Vec<_>> =
+                turn.split(BETWEEN_SEATS).map(|reply| reply.parse().ok()).collect();
+            self.replies =
+                (replies.filter(|replies| replies.len() == self.seats)).with_context(|| {
+                    format!(
+                        "turn {} is {}, not a move for each player",
+                        self.turns,
+                        text::quote(turn)
+                    )
+                })?;
+            self.verdict = self.game.step(&self.replies);
+            each(self);
+        }
+        Ok(())
+    }
+
+    fn turns(&self) -> u32 {
+        self.turns
+    }
+
+    fn verdict(&self) -> Option<Verdict> {
+        self.verdict
+    }
+
+    fn cut(&self, cut: Cut) -> Verdict {
+        cut.verdict(&self.game, self.seats)
+    }
+
+    fn standing(&self, seat: usize) -> Standing {
+        self.game.standing(seat)
+    }
+
+    fn message_to(&self, seat: usize) -> String {
+        let mut lines = String::new();
+        G::write_view(&self.game.view(seat), &mut lines);
+        lines
+    }
+
+    fn narrate(&self, names: &[String]) -> String {
+        self.game.narrate(self.turns, &self.replies, names)
+    }
+
+    fn explain(&self, names: &[String]) -> Option<String> {
+        Some(self.game.explain(self.verdict.as_ref()?, names))
+    }
+}
+
+/// A record that has been played back. Only its names and faults are taken on trust.
+pub struct Replay {
+    pub game: &'static dyn AnyGame,
+    pub result: MatchResult,
+    /// The turns in words.
+    pub story: String,
+    pub playback: Box<dyn Playback>,
+    /// How the match was cut short, if the replay got that far.
+    pub cut: Option<Cut>,
+}
+
+impl Replay {
+    /// Plays `record` to its end, or to the end of turn `last`.
+    pub fn of(record: &Record, last: Option<u32>) -> Result<Self> {
+        let mut result = record.result.clone();
+        let game = games::find(&result.game).ok().context("this release does not have its game")?;
+        let keys = Keys { seed: result.seed, index: result.index };
+        let mut playback = game.playback(&record.options, result.players.len(), keys)?;
+        let (names, mut story) = (result.names(), String::new());
+        playback.play(&record.moves, last, &mut |turn| story += &turn.narrate(&names))?;
+
+        let stops_early = last.is_some_and(|last| last < result.turns);
+        let cut = record.cut.filter(|_| playback.verdict().is_none() && !stops_early);
+        let verdict = playback.verdict().or(cut.map(|cut| playback.cut(cut)));
+        ensure!(
+            verdict.is_some() || last == Some(playback.turns()),
+            "its moves stop before the end"
+        );
+        if let Some(cut) = cut {
+            ensure!(cut.losers.iter().all(|seat| seat < names.len()), "it blames an empty seat");
+        }
+        // The turn in which a match was cut counts, though it has no moves. Start-up is no turn.
+        let has_fatal_turn = cut.is_some() && result.turns > 0;
+        result.turns = playback.turns() + u32::from(has_fatal_turn);
+        result.winners = verdict.map(|verdict| verdict.winners).unwrap_or_default();
+        result.reason = verdict.map(|verdict| verdict.reason.into());
+        for (seat, player) in result.players.iter_mut().enumerate() {
+            player.standing = playback.standing(seat);
+            player.faults.retain(|fault| fault.turn <= result.turns);
+        }
+        Ok(Self { game, result, story, playback, cut })
+    }
+}

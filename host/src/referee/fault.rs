@@ -1,0 +1,98 @@
+//! What a bot did wrong.
+
+use std::fmt;
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{sys, text};
+
+const BEFORE_HELP: &str = "\nhelp: ";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FaultKind {
+    Timeout,
+    Exit,
+    Crash,
+    Invalid,
+    NoName,
+    Flood,
+}
+
+impl fmt::Display for FaultKind {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(out)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Fault {
+    pub kind: FaultKind,
+    /// From 1, or 0 during start-up.
+    pub turn: u32,
+    /// What happened, and for a usual cause a second line that begins with `help:`.
+    pub detail: String,
+    /// The last lines that the bot wrote to stderr.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
+}
+
+impl Fault {
+    /// The parts of `detail` that are not in `stderr` too.
+    pub fn what_and_help(&self) -> (&str, Option<&str>) {
+        let parts = self.detail.split_once(BEFORE_HELP);
+        let (what, help) = parts.map_or((&*self.detail, None), |(what, help)| (what, Some(help)));
+        (what.strip_suffix(&last_stderr(&self.stderr)).unwrap_or(what), help)
+    }
+}
+
+fn last_stderr(tail: &str) -> String {
+    let last = tail.lines().next_back().map(text::trim);
+    last.map_or(String::new(), |line| format!("; last stderr: {line}"))
+}
+
+/// What is known about a fault. Text from the bot must be printable by now.
+#[derive(Debug, Default)]
+pub struct Evidence {
+    pub what: String,
+    pub help: Option<String>,
+    pub stderr: String,
+}
+
+impl Evidence {
+    pub fn new(what: impl Into<String>) -> Self {
+        Self { what: what.into(), ..Self::default() }
+    }
+
+    /// A process has ended with this status.
+    pub fn ending(status: ExitStatus) -> Self {
+        let evidence = Self::new(sys::describe_exit(status));
+        match status.signal() {
+            Some(libc::SIGSEGV | libc::SIGBUS) => {
+                evidence.help("look for a bad pointer, an index out of range or endless recursion")
+            }
+            Some(libc::SIGKILL) => evidence.help("it may have run out of memory"),
+            _ => evidence,
+        }
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn stderr(mut self, tail: String) -> Self {
+        self.stderr = tail;
+        self
+    }
+
+    pub fn into_fault(self, kind: FaultKind, turn: u32) -> Fault {
+        let mut detail = self.what + &last_stderr(&self.stderr);
+        if let Some(help) = self.help {
+            detail = format!("{detail}{BEFORE_HELP}{help}");
+        }
+        Fault { kind, turn, detail, stderr: self.stderr }
+    }
+}

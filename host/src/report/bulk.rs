@@ -1,0 +1,146 @@
+//! The report of many matches between the same bots.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::single::paragraphs;
+use super::style::DIM;
+use super::{Table, Times, describe_fault};
+use crate::games::AnyGame;
+use crate::referee::FaultKind;
+use crate::run::{FaultCount, SeatTally, Tally};
+use crate::text::{self, thousands};
+
+pub struct Summary<'a> {
+    pub game: &'static dyn AnyGame,
+    pub seed: u64,
+    pub tally: &'a Tally,
+    pub seconds: f64,
+    pub interrupted: bool,
+    /// The command that plays the match with this index again.
+    pub rerun: &'a dyn Fn(u64) -> String,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    game: &'a str,
+    seed: u64,
+    games: u64,
+    wins: Vec<u64>,
+    draws: u64,
+    turns: u64,
+    reasons: BTreeMap<&'a str, u64>,
+    seconds: f64,
+    interrupted: bool,
+    players: Vec<PlayerJson<'a>>,
+    #[serde(skip_serializing_if = "Times::is_empty")]
+    answer_times: Times,
+}
+
+#[derive(Serialize)]
+struct PlayerJson<'a> {
+    name: &'a str,
+    faults: BTreeMap<FaultKind, FaultJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct FaultJson<'a> {
+    count: u64,
+    first_index: u64,
+    turn: u32,
+    detail: &'a str,
+}
+
+impl<'a> From<&'a SeatTally> for PlayerJson<'a> {
+    fn from(seat: &'a SeatTally) -> Self {
+        let fault = |count: &'a FaultCount| FaultJson {
+            count: count.count,
+            first_index: count.first_index,
+            turn: count.first.turn,
+            detail: &count.first.detail,
+        };
+        Self {
+            name: &seat.name,
+            faults: seat.faults.iter().map(|(&kind, count)| (kind, fault(count))).collect(),
+        }
+    }
+}
+
+impl Summary<'_> {
+    pub fn json(&self) -> impl Serialize {
+        let tally = self.tally;
+        Json {
+            game: self.game.name(),
+            seed: self.seed,
+            games: tally.games,
+            wins: tally.seats.iter().map(|seat| seat.wins).collect(),
+            draws: tally.draws,
+            turns: tally.turns,
+            reasons: tally.reasons().into_iter().collect(),
+            seconds: self.seconds,
+            interrupted: self.interrupted,
+            players: tally.seats.iter().map(PlayerJson::from).collect(),
+            answer_times: Times::of(tally),
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let standings = if self.tally.games == 0 { String::new() } else { self.standings() };
+        paragraphs(&[&self.faults(), &standings, &(self.speed() + &self.last_line())])
+    }
+
+    fn faults(&self) -> String {
+        let mut lines = String::new();
+        for seat in &self.tally.seats {
+            for FaultCount { count, first_index, first } in seat.faults.values() {
+                let matches = text::count(*count, "match");
+                let how_often = format!(" in {matches}, first in match {first_index}");
+                lines += &describe_fault(&seat.name, first, &how_often, self.game.turn_noun());
+                lines += &format!("  {DIM}play it again:{DIM:#} {}\n", (self.rerun)(*first_index));
+            }
+        }
+        lines
+    }
+
+    fn standings(&self) -> String {
+        let tally = self.tally;
+        let share = |part: u64| format!("{:.1}%", 100.0 * part as f64 / tally.games as f64);
+        let mut table = Table::new(["", "bot", "wins", "share"], 2);
+        for (letter, seat) in ('a'..).zip(&tally.seats) {
+            table.add([letter.into(), seat.name.clone(), thousands(seat.wins), share(seat.wins)]);
+        }
+        if tally.draws > 0 {
+            table.add([String::new(), "draws".into(), thousands(tally.draws), share(tally.draws)]);
+        }
+        let reasons = tally.reasons().into_iter();
+        let reasons: Vec<_> =
+            reasons.map(|(why, count)| format!("{why} {}", thousands(count))).collect();
+        format!(
+            "{table}\nEndings: {}; {:.1} {}s on average\n{}",
+            reasons.join(", "),
+            tally.turns as f64 / tally.games as f64,
+            self.game.turn_noun(),
+            Times::of(tally),
+        )
+    }
+
+    fn speed(&self) -> String {
+        let rate = self.tally.games as f64 / self.seconds.max(f64::EPSILON);
+        let rate = if rate < 100.0 { format!("{rate:.1}") } else { thousands(rate as u64) };
+        format!(
+            "{}{} in {:.2} s, {rate} a second; seed {}\n",
+            if self.interrupted { "Interrupted after " } else { "" },
+            text::count(self.tally.games, "match"),
+            self.seconds,
+            self.seed,
+        )
+    }
+
+    /// Scripts for the original program read this.
+    fn last_line(&self) -> String {
+        let wins = ('a'..).zip(&self.tally.seats);
+        let wins: Vec<_> = wins.map(|(letter, seat)| format!("{letter}: {}", seat.wins)).collect();
+        wins.join(" / ") + "\n"
+    }
+}

@@ -1,0 +1,15 @@
+//! Many matches, played in worker processes under a supervisor that loads no plugin.
+
+mod notes;
+mod page;
+mod plan;
+mod supervisor;
+mod tally;
+mod worker;
+
+pub use notes::Notebook;
+pub use page::{Call, Page, Phase};
+pub use plan::{Logging, Plan};
+pub use supervisor::{Ending, Run, most_jobs};
+pub use tally::{Block, FaultCount, SeatTally, Tally};
+pub use worker::{Worker, unless_abandoned};

@@ -1,0 +1,109 @@
+//! How a worker passes on what is to be logged.
+//!
+//! Plugins print to the worker's stderr, which the supervisor reads. Notes travel in the same
+//! pipe, so they stay in order with that output, and both survive a crash.
+
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+use super::Logging;
+use crate::text;
+
+/// Comes before a note's JSON, and a newline after it.
+pub const NOTE_MARK: &[u8] = b"\0\x1enote";
+/// The most of a bot's stderr, and of its transcript, that is kept of one match.
+pub const LOG_LIMIT: usize = 1 << 20;
+/// Escaped, a piece this long still goes into a pipe in one step.
+const PIECE: usize = 512;
+
+#[derive(Serialize, Deserialize)]
+pub struct Note {
+    pub index: u64,
+    pub seat: usize,
+    pub entry: Entry,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Entry {
+    Begin,
+    /// What is printed from here on is this plugin's.
+    Claim,
+    Stderr(Vec<u8>),
+    Transcript(String),
+}
+
+/// The worker's end, for one seat.
+#[derive(Clone)]
+pub struct Notebook {
+    logging: Logging,
+    seat: usize,
+    index: u64,
+    start: Instant,
+    stderr_left: usize,
+    transcript_left: usize,
+}
+
+impl Notebook {
+    pub fn new(logging: Logging, seat: usize) -> Self {
+        Self { logging, seat, index: 0, start: Instant::now(), stderr_left: 0, transcript_left: 0 }
+    }
+
+    pub fn begin_match(&mut self, index: u64) {
+        let has_files = index < self.logging.files_below;
+        // One byte more tells the supervisor that the limit was passed.
+        let allowance = |is_wanted| if is_wanted { LOG_LIMIT + 1 } else { 0 };
+        self.index = index;
+        self.start = Instant::now();
+        self.stderr_left = allowance(has_files || self.logging.live_stderr);
+        self.transcript_left = allowance(has_files);
+        if self.stderr_left > 0 {
+            self.send(Entry::Begin);
+        }
+    }
+
+    pub fn claim_output(&self) {
+        if self.stderr_left > 0 {
+            self.send(Entry::Claim);
+        }
+    }
+
+    pub fn stderr(&mut self, bytes: &[u8]) {
+        let bytes = &bytes[..bytes.len().min(self.stderr_left)];
+        self.stderr_left -= bytes.len();
+        for piece in bytes.chunks(PIECE) {
+            self.send(Entry::Stderr(piece.into()));
+        }
+    }
+
+    /// Lines that were sent to the bot.
+    pub fn told(&mut self, lines: &str) {
+        if self.transcript_left > 0 {
+            lines.lines().for_each(|line| self.transcribe('>', line));
+        }
+    }
+
+    /// A line that was taken from the bot.
+    pub fn heard(&mut self, line: &str) {
+        self.transcribe('<', line);
+    }
+
+    fn transcribe(&mut self, direction: char, line: &str) {
+        if self.transcript_left > 0 {
+            let millis = self.start.elapsed().as_secs_f64() * 1000.0;
+            let line = format!("{millis:11.3} ms {direction} {}\n", text::shorten(line, PIECE));
+            self.transcript_left = self.transcript_left.saturating_sub(line.len());
+            self.send(Entry::Transcript(line));
+        }
+    }
+
+    fn send(&self, entry: Entry) {
+        let (index, seat) = (self.index, self.seat);
+        let mut frame = NOTE_MARK.to_vec();
+        if serde_json::to_writer(&mut frame, &Note { index, seat, entry }).is_ok() {
+            frame.push(b'\n');
+            // It fails only when the supervisor has gone.
+            let _ = rustix::io::retry_on_intr(|| rustix::io::write(std::io::stderr(), &frame));
+        }
+    }
+}

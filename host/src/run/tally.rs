@@ -1,0 +1,132 @@
+//! The totals of any number of matches, in a fixed amount of memory.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::record::Record;
+use crate::referee::{AnswerTimes, Card, Fault, FaultKind, Verdict};
+
+/// What came of a range of matches.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Block {
+    pub tally: Tally,
+    /// One for each match, if the plan asks for them.
+    pub records: Vec<Record>,
+}
+
+impl Block {
+    pub fn absorb(&mut self, later: Self) {
+        self.tally.absorb(later.tally);
+        self.records.extend(later.records);
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Tally {
+    pub games: u64,
+    pub draws: u64,
+    pub turns: u64,
+    /// A list, because a game has few reasons and this is on the path of every match.
+    reasons: Vec<(String, u64)>,
+    pub seats: Vec<SeatTally>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct SeatTally {
+    pub name: String,
+    pub wins: u64,
+    pub faults: BTreeMap<FaultKind, FaultCount>,
+    pub times: AnswerTimes,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct FaultCount {
+    /// The matches with this kind of fault.
+    pub count: u64,
+    pub first_index: u64,
+    #[serde(flatten)]
+    pub first: Fault,
+}
+
+impl Tally {
+    pub fn new(seats: usize) -> Self {
+        Self { seats: vec![SeatTally::default(); seats], ..Self::default() }
+    }
+
+    #[inline]
+    pub fn count_match(&mut self, verdict: Verdict, turns: u32) {
+        self.games += 1;
+        self.draws += u64::from(verdict.winners.is_empty());
+        self.turns += u64::from(turns);
+        self.count_reason(verdict.reason, 1);
+        for (seat, tally) in self.seats.iter_mut().enumerate() {
+            tally.wins += u64::from(verdict.winners.contains(seat));
+        }
+    }
+
+    /// Counts a match's faults. A bot keeps the name that it had first.
+    #[cold]
+    pub fn count_cards(&mut self, index: u64, cards: &[Card]) {
+        for (tally, card) in self.seats.iter_mut().zip(cards) {
+            let counts = card.faults.iter().map(|fault| {
+                let count = FaultCount { count: 1, first_index: index, first: fault.clone() };
+                (fault.kind, count)
+            });
+            tally.absorb(SeatTally {
+                name: card.name.clone(),
+                faults: counts.collect(),
+                ..SeatTally::default()
+            });
+        }
+    }
+
+    pub fn absorb(&mut self, later: Self) {
+        self.games += later.games;
+        self.draws += later.draws;
+        self.turns += later.turns;
+        for (reason, count) in later.reasons {
+            self.count_reason(&reason, count);
+        }
+        let seats = self.seats.len().max(later.seats.len());
+        self.seats.resize_with(seats, SeatTally::default);
+        for (tally, later) in self.seats.iter_mut().zip(later.seats) {
+            tally.absorb(later);
+        }
+    }
+
+    /// The commonest first.
+    pub fn reasons(&self) -> Vec<(&str, u64)> {
+        let pairs = self.reasons.iter();
+        let mut sorted: Vec<_> = pairs.map(|(reason, count)| (reason.as_str(), *count)).collect();
+        sorted.sort_by_key(|&(reason, count)| (std::cmp::Reverse(count), reason));
+        sorted
+    }
+
+    #[inline]
+    fn count_reason(&mut self, reason: &str, count: u64) {
+        match self.reasons.iter_mut().find(|(known, _)| known == reason) {
+            Some((_, total)) => *total += count,
+            None => self.reasons.push((reason.into(), count)),
+        }
+    }
+}
+
+impl SeatTally {
+    /// In how many matches the bot had this kind of fault.
+    pub fn matches_with(&self, kind: FaultKind) -> u64 {
+        self.faults.get(&kind).map_or(0, |fault| fault.count)
+    }
+
+    fn absorb(&mut self, later: Self) {
+        if self.name.is_empty() {
+            self.name = later.name;
+        }
+        self.wins += later.wins;
+        self.times.absorb(later.times);
+        for (kind, later) in later.faults {
+            let entry = self.faults.entry(kind);
+            entry.and_modify(|first| first.count += later.count).or_insert(later);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+/* Write a bot for the showdown referee as a shared library, in C or C++.
+ *
+ * Define showdown_query, and build with: cc -O2 -shared -fPIC bot.c -o libbot.so
+ *
+ * Nothing here ever changes. A later release adds a game or an ability as a new table under a new
+ * name, for which an older plugin answers NULL.
+ *
+ * What holds for every table:
+ *
+ *   Order      open; then for each match start, any number of play, and finish in the games that
+ *              say so; at last close, unless the run is cut short.
+ *   Threads    All calls come from one thread. Each seat and each job has its own copy of the
+ *              library, so statics are shared with nobody. They do last from match to match.
+ *   Ownership  The plugin owns what open returns. The referee owns every other argument and lends
+ *              it for that call only: copy what you want to keep.
+ *   Failure    Write the reason to `text` and return SHOWDOWN_FAILED, which is the same as a panic
+ *              in Rust. No exception or longjmp may leave a call. A crash or exit() forfeits the
+ *              match, and a call that does not return in time loses it.
+ */
+#ifndef SHOWDOWN_H
+#define SHOWDOWN_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The one symbol that a plugin exports. Returns the table with this name, or NULL if the plugin
+ * has none. The table must live as long as the library. */
+__attribute__((visibility("default"))) const void *showdown_query(const char *name);
+
+enum { SHOWDOWN_OK = 0, SHOWDOWN_FAILED = 1 };
+
+/* A name or a message, in UTF-8, up to the first zero byte. It starts out empty. */
+typedef struct {
+  char bytes[256];
+} showdown_text;
+
+/* Creates a bot, once for many matches. `argv` holds the `argc` words after the plugin's path.
+ * Returns any pointer but NULL, which later calls get back as `bot`, and may write the bot's name
+ * to `text`. To refuse, writes the reason and returns NULL: no match is played then. */
+typedef void *showdown_open(size_t argc, const char *const *argv, showdown_text *text);
+
+/* Begins a match: forget the last one. Take all chance from `key`, and --seed repeats the match.
+ * Failing forfeits it. */
+typedef uint32_t showdown_start(void *bot, uint64_t key, showdown_text *text);
+
+/* Frees the bot. */
+typedef void showdown_close(void *bot);
+
+/* ---- Showdown, the gun duel ---- */
+
+#define SHOWDOWN_DUEL_TABLE "showdown/1"
+
+enum {
+  DUEL_SHOOT = 1,
+  DUEL_DODGE = 2,
+  DUEL_RELOAD = 3,
+  /* These two are only heard, and are no moves. */
+  DUEL_SHOOT_NO_BULLET = 4,
+  DUEL_STAND = 5
+};
+
+typedef struct {
+  uint32_t bullets;
+  uint32_t dodges;
+} duel_fighter;
+
+typedef struct {
+  uint32_t turn; /* the turn to be played, from 1 */
+  duel_fighter me;
+  duel_fighter opponent;
+  uint32_t heard; /* what the opponent did in the last turn, or 0 in the first */
+} duel_view;
+
+typedef struct {
+  showdown_open *open;
+  showdown_start *start;
+  /* Writes this turn's move to `move`. After a failure the bot stands for the rest of the match. */
+  uint32_t (*play)(void *bot, const duel_view *view, uint32_t *move, showdown_text *text);
+  /* May be NULL. Shows the last turn of a duel in which nobody was shot. */
+  void (*finish)(void *bot, const duel_view *view);
+  showdown_close *close;
+} duel_table;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

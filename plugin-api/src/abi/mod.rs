@@ -1,0 +1,14 @@
+//! What crosses between the referee and a plugin. Bot authors need none of it.
+//!
+//! Everything here with `repr(C)` is frozen, down to the names of types and fields, which
+//! abi_stable compares. A new game or ability is a new table under a new name. `showdown.h`
+//! declares the same tables for C.
+
+mod export;
+mod root;
+mod table;
+
+pub use abi_stable;
+pub use export::PlayedBy;
+pub use root::{Offer, Root, RootRef, find_offer, load_root};
+pub use table::{FAILED, Handle, OK, Protocol, Table, TableOf, Text};

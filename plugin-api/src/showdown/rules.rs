@@ -1,0 +1,254 @@
+//! The rules of the duel. Pure: clocks and the coin are the referee's.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::str::FromStr;
+
+use abi_stable::StableAbi;
+
+/// A duel ends after this many turns at the latest.
+pub const MAX_TURNS: u32 = 100;
+/// What a gun holds.
+pub const MAX_BULLETS: u32 = 6;
+
+/// What a bot chooses in a turn. The numbers are those of the ABI.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Command {
+    /// Fires a bullet, if there is one.
+    Shoot = 1,
+    /// Is safe from a bullet, but counts against the bot if nobody is shot.
+    Dodge = 2,
+    /// Adds a bullet, up to [`MAX_BULLETS`].
+    Reload = 3,
+}
+
+impl Command {
+    /// Every command.
+    pub const ALL: [Self; 3] = [Self::Shoot, Self::Dodge, Self::Reload];
+}
+
+/// What a bot did, as its opponent is told. The numbers are those of the ABI.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Seen {
+    /// It fired a bullet.
+    Shoot = 1,
+    /// It dodged.
+    Dodge = 2,
+    /// It reloaded.
+    Reload = 3,
+    /// It pulled the trigger of an empty gun.
+    ShootNoBullet = 4,
+    /// It gave no valid command, or has ended.
+    Stand = 5,
+}
+
+impl Seen {
+    const ALL: [Self; 5] =
+        [Self::Shoot, Self::Dodge, Self::Reload, Self::ShootNoBullet, Self::Stand];
+
+    /// The command that was given.
+    pub fn command(self) -> Option<Command> {
+        match self {
+            Self::Shoot | Self::ShootNoBullet => Some(Command::Shoot),
+            Self::Dodge => Some(Command::Dodge),
+            Self::Reload => Some(Command::Reload),
+            Self::Stand => None,
+        }
+    }
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::Shoot => "shoot",
+            Self::Dodge => "dodge",
+            Self::Reload => "reload",
+            Self::ShootNoBullet => "shoot_no_bullet",
+            Self::Stand => "stand",
+        }
+    }
+
+    #[inline]
+    fn from_number(number: u32) -> Option<Self> {
+        Self::ALL.get(number.wrapping_sub(1) as usize).copied()
+    }
+}
+
+/// One side of a duel.
+#[repr(C)]
+#[derive(StableAbi, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Fighter {
+    /// The bullets in its gun.
+    pub bullets: u32,
+    /// How often it has dodged.
+    pub dodges: u32,
+}
+
+impl Fighter {
+    /// Carries out a command, and gives the number of what is seen. It has no branches, because
+    /// a random bot would have half of them mispredicted.
+    #[inline]
+    fn act(&mut self, command: Option<Command>) -> u32 {
+        let number = command.map_or(Seen::Stand as u32, |command| command as u32);
+        let is = |command: Command| u32::from(number == command as u32);
+        let fires = is(Command::Shoot) & u32::from(self.bullets > 0);
+        let clicks = is(Command::Shoot) - fires;
+        self.bullets = (self.bullets + is(Command::Reload) - fires).min(MAX_BULLETS);
+        self.dodges += is(Command::Dodge);
+        number + clicks * (Seen::ShootNoBullet as u32 - Seen::Shoot as u32)
+    }
+}
+
+/// A duel as one seat sees it, which is all of it.
+#[repr(C)]
+#[derive(StableAbi, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct View {
+    /// The turn to be played, from 1.
+    pub turn: u32,
+    /// The bot itself.
+    pub me: Fighter,
+    /// The other bot.
+    pub opponent: Fighter,
+    heard: u32,
+}
+
+impl View {
+    /// What the opponent did in the last turn, or `None` in the first.
+    #[inline]
+    pub fn heard(&self) -> Option<Seen> {
+        Seen::from_number(self.heard)
+    }
+
+    /// The duel from here on, with this bot in seat 0, for looking ahead.
+    pub fn duel(&self) -> Duel {
+        Duel {
+            played: self.turn.saturating_sub(1),
+            fighters: [self.me, self.opponent],
+            seen: [0, self.heard],
+        }
+    }
+}
+
+/// How a duel ended. A winner is a seat, 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    /// This seat shot the other.
+    Shot(usize),
+    /// Nobody was shot, and this seat dodged less.
+    FewerDodges(usize),
+    /// Nobody was shot and the dodges are level, so a coin decides.
+    Level,
+}
+
+/// The state of a duel between seats 0 and 1.
+///
+/// ```
+/// use showdown_plugin_api::showdown::{Command, Duel, End};
+///
+/// let mut duel = Duel::new();
+/// assert_eq!(duel.step([Some(Command::Shoot), Some(Command::Dodge)]), None);
+/// assert_eq!(duel.step([Some(Command::Reload), Some(Command::Shoot)]), Some(End::Shot(1)));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Duel {
+    played: u32,
+    fighters: [Fighter; 2],
+    seen: [u32; 2],
+}
+
+impl Default for Duel {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Duel {
+    /// Both guns start with one bullet.
+    #[inline]
+    pub fn new() -> Self {
+        let fighter = Fighter { bullets: 1, dodges: 0 };
+        Self { played: 0, fighters: [fighter; 2], seen: [0; 2] }
+    }
+
+    /// What `seat` knows before the next turn.
+    #[inline]
+    pub fn view(&self, seat: usize) -> View {
+        View {
+            turn: self.played + 1,
+            me: self.fighters[seat],
+            opponent: self.fighters[1 - seat],
+            heard: self.seen[1 - seat],
+        }
+    }
+
+    /// Plays both commands at once, where `None` stands still, and says if that ended the duel.
+    ///
+    /// A bullet kills unless its target dodges or fires a bullet too.
+    #[inline]
+    pub fn step(&mut self, commands: [Option<Command>; 2]) -> Option<End> {
+        self.played += 1;
+        self.seen = [0, 1].map(|seat| self.fighters[seat].act(commands[seat]));
+        let fires = self.seen.map(|seen| seen == Seen::Shoot as u32);
+        let dodges = self.seen.map(|seen| seen == Seen::Dodge as u32);
+        if (fires[0] != fires[1]) & !(dodges[0] | dodges[1]) {
+            return Some(End::Shot(usize::from(fires[1])));
+        }
+        (self.played >= MAX_TURNS).then(|| self.tie_break())
+    }
+
+    /// How the duel ends if it stops now with nobody shot.
+    pub fn tie_break(&self) -> End {
+        match self.fighters[0].dodges.cmp(&self.fighters[1].dodges) {
+            Ordering::Less => End::FewerDodges(0),
+            Ordering::Greater => End::FewerDodges(1),
+            Ordering::Equal => End::Level,
+        }
+    }
+}
+
+/// A word that the protocol does not have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UnknownWord;
+
+impl fmt::Display for UnknownWord {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("the moves are shoot, dodge and reload")
+    }
+}
+
+impl std::error::Error for UnknownWord {}
+
+impl fmt::Display for Seen {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(self.word())
+    }
+}
+
+impl FromStr for Seen {
+    type Err = UnknownWord;
+
+    fn from_str(word: &str) -> Result<Self, UnknownWord> {
+        let found = Self::ALL.into_iter().find(|seen| seen.word() == word);
+        found.ok_or(UnknownWord)
+    }
+}
+
+impl fmt::Display for Command {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Shoot => Seen::Shoot.fmt(out),
+            Self::Dodge => Seen::Dodge.fmt(out),
+            Self::Reload => Seen::Reload.fmt(out),
+        }
+    }
+}
+
+impl FromStr for Command {
+    type Err = UnknownWord;
+
+    fn from_str(word: &str) -> Result<Self, UnknownWord> {
+        match word.parse()? {
+            Seen::ShootNoBullet => Err(UnknownWord),
+            seen => seen.command().ok_or(UnknownWord),
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! `builtin:randomizer` as a plugin.
+
+showdown_plugin_api::export!(showdown: showdown_bots::showdown::Randomizer);

@@ -1,0 +1,43 @@
+//! Paths into the repository and to what is built from it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+/// `cargo test` builds neither another package's binary nor any plugin, so this does, once, in the
+/// profile of the running test.
+static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
+    let test = std::env::current_exe().unwrap();
+    let folder = test.ancestors().nth(2).unwrap();
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--quiet", "--locked", "--workspace"]).current_dir(repository(""));
+    if folder.ends_with("release") {
+        cargo.arg("--release");
+    }
+    assert!(cargo.status().unwrap().success(), "the workspace does not build");
+    folder.into()
+});
+
+fn text(path: &Path) -> String {
+    path.to_str().unwrap().into()
+}
+
+/// A path from the top of the repository.
+pub fn repository(path: &str) -> String {
+    text(&Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path))
+}
+
+/// A file under `tests/fixtures`.
+pub fn fixture(name: &str) -> String {
+    repository(&format!("tests/fixtures/{name}"))
+}
+
+/// The `showdown` binary.
+pub fn binary() -> String {
+    text(&BUILT.join("showdown"))
+}
+
+/// A Rust plugin of the workspace, such as `randomizer`.
+pub fn plugin(name: &str) -> String {
+    text(&BUILT.join(format!("lib{name}{}", std::env::consts::DLL_SUFFIX)))
+}

@@ -1,0 +1,9 @@
+//! What the tests and benchmarks share: the built product, and a fresh folder to run it in.
+
+#![allow(clippy::unwrap_used, reason = "a panic is how a test fails")]
+
+mod built;
+mod desk;
+
+pub use built::{binary, fixture, plugin, repository};
+pub use desk::{Desk, Ran};
