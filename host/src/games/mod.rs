@@ -58,7 +58,7 @@ pub trait Rules: Sized + 'static {
     fn view(&self, seat: usize) -> View<'_, Self>;
 
     /// Accepts a plugin's move, or says what is wrong with it.
-    fn check_move(raw: RawMove<Self>) -> Result<Self::Move, String>;
+    fn check_move(raw: RawMove<Self>) -> Result<Self::Move, impl Display>;
 
     /// Plays one reply for each seat, all at once.
     fn step(&mut self, replies: &[Reply<Self::Move>]) -> Option<Verdict>;

@@ -30,9 +30,6 @@ pub trait Witness<Move> {
 /// Plays matches between the same bots, and reuses its buffers from one to the next.
 pub struct Referee<G: Game, B> {
     bots: Vec<B>,
-    /// Bots in this process think while they are asked, so they go first and the others think
-    /// meanwhile.
-    asking_order: Vec<usize>,
     replies: Vec<Reply<G::Move>>,
     /// Whether the last seat's moves give way to [`Rules::spar`](crate::games::Rules::spar).
     sparring: bool,
@@ -41,15 +38,7 @@ pub struct Referee<G: Game, B> {
 
 impl<G: Game, B: Bot<G>> Referee<G, B> {
     pub fn new(bots: Vec<B>, sheet: Scoresheet, sparring: bool) -> Self {
-        let mut asking_order: Vec<usize> = (0..bots.len()).collect();
-        asking_order.sort_by_key(|&seat| !bots[seat].is_in_process());
-        Self {
-            replies: bots.iter().map(|_| Answer::Gone.into()).collect(),
-            bots,
-            asking_order,
-            sparring,
-            sheet,
-        }
+        Self { replies: bots.iter().map(|_| Answer::Gone.into()).collect(), bots, sparring, sheet }
     }
 
     /// Plays `game` to its end. An error is the referee's own: a bot's fault is on the sheet.
@@ -60,66 +49,72 @@ impl<G: Game, B: Bot<G>> Referee<G, B> {
         keys: Keys,
         witness: &mut impl Witness<G::Move>,
     ) -> Result<Verdict> {
-        self.sheet.begin_match();
-        self.start(keys, witness)?;
-        if let Some(forfeit) = self.sheet.forfeit() {
-            self.end(None);
-            return Ok(forfeit.verdict(game, self.bots.len()));
+        // Where the number of seats is a constant, the loops over them unroll.
+        let seats =
+            if G::SEATS.start() == G::SEATS.end() { *G::SEATS.end() } else { self.bots.len() };
+        let (bots, replies) = (&mut self.bots[..seats], &mut self.replies[..seats]);
+        let sheet = &mut self.sheet;
+
+        sheet.begin_match();
+        bots.iter_mut().try_for_each(|bot| bot.start(keys))?;
+        bots.iter_mut().for_each(|bot| bot.ready(sheet));
+        show_changes(sheet, witness);
+        if let Some(forfeit) = sheet.forfeit() {
+            end(bots, None::<&G>, sheet);
+            return Ok(forfeit.verdict(game, seats));
         }
         loop {
-            self.sheet.turn += 1;
-            self.collect_replies(game, witness);
+            sheet.turn += 1;
+            collect_replies(game, bots, replies, sheet, witness);
             if self.sparring {
-                game.spar(keys.index, &mut self.replies);
+                game.spar(keys.index, replies);
             }
-            let verdict = game.step(&self.replies);
-            if let Some(verdict) = &verdict {
-                // A plugin can still die in this, and the turn must not be on record then.
-                self.end(game.shows_ending(verdict).then_some(game));
-            }
-            witness.turn_played(&self.replies)?;
-            if let Some(verdict) = verdict {
-                return Ok(verdict);
-            }
+            let Some(verdict) = game.step(replies) else {
+                witness.turn_played(replies)?;
+                continue;
+            };
+            // A plugin can still die in this, and the turn must not be on record then.
+            end(bots, game.shows_ending(&verdict).then_some(&*game), sheet);
+            witness.turn_played(replies)?;
+            return Ok(verdict);
         }
     }
+}
 
-    #[inline]
-    fn start(&mut self, keys: Keys, witness: &mut impl Witness<G::Move>) -> Result<()> {
-        for bot in &mut self.bots {
-            bot.start(keys)?;
-        }
-        for &seat in &self.asking_order {
-            self.bots[seat].ready(&mut self.sheet);
-            if self.sheet.take_changed() {
-                witness.sheet_changed(&self.sheet);
-            }
-        }
-        Ok(())
+/// Bots in this process think while they are asked, so they go after the others have been told
+/// and before those are waited for.
+#[inline(always)]
+fn collect_replies<G: Game>(
+    game: &G,
+    bots: &mut [impl Bot<G>],
+    replies: &mut [Reply<G::Move>],
+    sheet: &mut Scoresheet,
+    witness: &mut impl Witness<G::Move>,
+) {
+    for (seat, bot) in bots.iter_mut().enumerate().filter(|(_, bot)| !bot.is_in_process()) {
+        bot.tell(&game.view(seat));
     }
+    for (seat, bot) in bots.iter_mut().enumerate().filter(|(_, bot)| bot.is_in_process()) {
+        replies[seat] = bot.ask(&game.view(seat), sheet);
+        show_changes(sheet, witness);
+    }
+    for (seat, bot) in bots.iter_mut().enumerate().filter(|(_, bot)| !bot.is_in_process()) {
+        replies[seat] = bot.ask(&game.view(seat), sheet);
+        show_changes(sheet, witness);
+    }
+}
 
-    #[inline]
-    fn collect_replies(&mut self, game: &G, witness: &mut impl Witness<G::Move>) {
-        for (seat, bot) in self.bots.iter_mut().enumerate() {
-            if !bot.is_in_process() {
-                bot.tell(&game.view(seat));
-            }
-        }
-        for &seat in &self.asking_order {
-            self.replies[seat] = self.bots[seat].ask(&game.view(seat), &mut self.sheet);
-            if self.sheet.take_changed() {
-                witness.sheet_changed(&self.sheet);
-            }
-        }
+#[inline]
+fn show_changes<Move>(sheet: &mut Scoresheet, witness: &mut impl Witness<Move>) {
+    if sheet.take_changed() {
+        witness.sheet_changed(sheet);
     }
+}
 
-    #[inline]
-    fn end(&mut self, ending: Option<&G>) {
-        for (seat, bot) in self.bots.iter_mut().enumerate() {
-            bot.finish(ending.map(|game| game.view(seat)).as_ref(), &self.sheet);
-        }
-        for bot in &mut self.bots {
-            bot.dismiss();
-        }
+#[inline]
+fn end<G: Game>(bots: &mut [impl Bot<G>], ending: Option<&G>, sheet: &Scoresheet) {
+    for (seat, bot) in bots.iter_mut().enumerate() {
+        bot.finish(ending.map(|game| game.view(seat)).as_ref(), sheet);
     }
+    bots.iter_mut().for_each(Bot::dismiss);
 }

@@ -103,7 +103,7 @@ impl Tally {
         sorted
     }
 
-    #[inline]
+    #[inline(always)]
     fn count_reason(&mut self, reason: &str, count: u64) {
         match self.reasons.iter_mut().find(|(known, _)| known == reason) {
             Some((_, total)) => *total += count,

@@ -16,7 +16,7 @@ pub trait Protocol: 'static {
     /// What a bot knows when it moves.
     type View<'a>;
     /// A move as plain integers, which the referee checks.
-    type Move: StableAbi + Default;
+    type Move: StableAbi + Copy + Default;
 }
 
 /// The table of a game.

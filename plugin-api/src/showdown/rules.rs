@@ -82,17 +82,35 @@ pub struct Fighter {
     pub dodges: u32,
 }
 
-impl Fighter {
+/// A [`Fighter`] in one word. A view copies it whole, which stalls the processor if its halves
+/// were only just stored one by one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Packed(u64);
+
+impl Packed {
+    #[inline]
+    fn new(fighter: Fighter) -> Self {
+        Self(u64::from(fighter.dodges) << 32 | u64::from(fighter.bullets))
+    }
+
+    #[inline]
+    fn fighter(self) -> Fighter {
+        Fighter { bullets: self.0 as u32, dodges: (self.0 >> 32) as u32 }
+    }
+
     /// Carries out a command, and gives the number of what is seen. It has no branches, because
     /// a random bot would have half of them mispredicted.
     #[inline]
     fn act(&mut self, command: Option<Command>) -> u32 {
+        let Fighter { bullets, dodges } = self.fighter();
         let number = command.map_or(Seen::Stand as u32, |command| command as u32);
         let is = |command: Command| u32::from(number == command as u32);
-        let fires = is(Command::Shoot) & u32::from(self.bullets > 0);
+        let fires = is(Command::Shoot) & u32::from(bullets > 0);
         let clicks = is(Command::Shoot) - fires;
-        self.bullets = (self.bullets + is(Command::Reload) - fires).min(MAX_BULLETS);
-        self.dodges += is(Command::Dodge);
+        *self = Self::new(Fighter {
+            bullets: (bullets + is(Command::Reload) - fires).min(MAX_BULLETS),
+            dodges: dodges + is(Command::Dodge),
+        });
         number + clicks * (Seen::ShootNoBullet as u32 - Seen::Shoot as u32)
     }
 }
@@ -121,7 +139,7 @@ impl View {
     pub fn duel(&self) -> Duel {
         Duel {
             played: self.turn.saturating_sub(1),
-            fighters: [self.me, self.opponent],
+            fighters: [self.me, self.opponent].map(Packed::new),
             seen: [0, self.heard],
         }
     }
@@ -150,7 +168,7 @@ pub enum End {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Duel {
     played: u32,
-    fighters: [Fighter; 2],
+    fighters: [Packed; 2],
     seen: [u32; 2],
 }
 
@@ -165,7 +183,7 @@ impl Duel {
     #[inline]
     pub fn new() -> Self {
         let fighter = Fighter { bullets: 1, dodges: 0 };
-        Self { played: 0, fighters: [fighter; 2], seen: [0; 2] }
+        Self { played: 0, fighters: [Packed::new(fighter); 2], seen: [0; 2] }
     }
 
     /// What `seat` knows before the next turn.
@@ -173,8 +191,8 @@ impl Duel {
     pub fn view(&self, seat: usize) -> View {
         View {
             turn: self.played + 1,
-            me: self.fighters[seat],
-            opponent: self.fighters[1 - seat],
+            me: self.fighters[seat].fighter(),
+            opponent: self.fighters[1 - seat].fighter(),
             heard: self.seen[1 - seat],
         }
     }
@@ -196,7 +214,8 @@ impl Duel {
 
     /// How the duel ends if it stops now with nobody shot.
     pub fn tie_break(&self) -> End {
-        match self.fighters[0].dodges.cmp(&self.fighters[1].dodges) {
+        let [first, second] = self.fighters.map(Packed::fighter);
+        match first.dodges.cmp(&second.dodges) {
             Ordering::Less => End::FewerDodges(0),
             Ordering::Greater => End::FewerDodges(1),
             Ordering::Equal => End::Level,

@@ -16,7 +16,7 @@ pub use logged::Logged;
 use super::Bot;
 use crate::entrant::{Code, InProcess};
 use crate::error::Refusal;
-use crate::games::{self, Game, View};
+use crate::games::{self, Game, RawMove, View};
 use crate::referee::{Answer, Evidence, FaultKind, Keys, Reply, Scoresheet};
 use crate::run::{Call, Page, Phase};
 use crate::text;
@@ -53,6 +53,20 @@ impl<'page, G: Game> PluginBot<'page, G> {
         let message = self.instance.take_message();
         sheet.blame(self.seat, kind, || Evidence::new(message));
     }
+
+    /// Deals with a call that gave no move, or gave `raw`, which is none.
+    #[cold]
+    #[inline(never)]
+    fn blame_answer(&mut self, raw: Option<RawMove<G>>, sheet: &mut Scoresheet) -> Answer<G::Move> {
+        let Some(Err(wrong)) = raw.map(G::check_move) else {
+            self.gone = !G::SURVIVES_PANIC;
+            self.blame_failure(FaultKind::Crash, sheet);
+            return Answer::Panic;
+        };
+        sheet
+            .blame(self.seat, FaultKind::Invalid, || Evidence::new(format!("its move is {wrong}")));
+        Answer::Invalid
+    }
 }
 
 impl<G: Game> Bot<G> for PluginBot<'_, G> {
@@ -75,7 +89,7 @@ impl<G: Game> Bot<G> for PluginBot<'_, G> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn ask(&mut self, view: &View<'_, G>, sheet: &mut Scoresheet) -> Reply<G::Move> {
         if self.gone {
             return Answer::Gone.into();
@@ -85,16 +99,7 @@ impl<G: Game> Bot<G> for PluginBot<'_, G> {
         let slow = G::SOFT_LIMIT_DIVISOR.is_some() && self.page.was_slow(call);
         let answer = match raw.map(G::check_move) {
             Some(Ok(chosen)) => Answer::Move(chosen),
-            Some(Err(wrong)) => {
-                let evidence = || Evidence::new(format!("its move is {wrong}"));
-                sheet.blame(self.seat, FaultKind::Invalid, evidence);
-                Answer::Invalid
-            }
-            None => {
-                self.gone = !G::SURVIVES_PANIC;
-                self.blame_failure(FaultKind::Crash, sheet);
-                Answer::Panic
-            }
+            _ => self.blame_answer(raw, sheet),
         };
         Reply { answer, slow }
     }

@@ -1,5 +1,6 @@
 //! The duel as the referee plays it: the rules that plugins know, plus timeouts and the coin.
 
+use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
@@ -65,12 +66,19 @@ impl Rules for Showdown {
     }
 
     #[inline]
-    fn check_move(raw: u32) -> Result<Command, String> {
-        let command = Command::ALL.get(raw.wrapping_sub(1) as usize).copied();
-        command.ok_or_else(|| format!("{raw}, but the moves are 1 shoot, 2 dodge and 3 reload"))
+    fn check_move(raw: u32) -> Result<Command, impl Display> {
+        Ok(match raw {
+            1 => Command::Shoot,
+            2 => Command::Dodge,
+            3 => Command::Reload,
+            _ => {
+                let moves = "the moves are 1 shoot, 2 dodge and 3 reload";
+                return Err(fmt::from_fn(move |out| write!(out, "{raw}, but {moves}")));
+            }
+        })
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, replies: &[Reply<Command>]) -> Option<Verdict> {
         let end = match [0, 1].map(|seat| replies[seat].is_late()) {
             [false, false] => {

@@ -1,5 +1,6 @@
 //! A worker's matches, once its bots are seated.
 
+use std::fmt::Display;
 use std::ops::Range;
 
 use anyhow::Result;
@@ -43,6 +44,7 @@ impl<'worker, G: Game, B: Bot<G>> Session<'worker, G, B> {
         Ok(())
     }
 
+    #[inline(never)]
     fn play(&mut self, indexes: Range<u64>) -> Result<Block> {
         let Worker { plan, page, .. } = self.worker;
         let seats = plan.entrants.len();
@@ -89,8 +91,9 @@ struct Scribe<'worker> {
     turn: String,
 }
 
-impl<Move: std::fmt::Display> Witness<Move> for Scribe<'_> {
+impl<Move: Display> Witness<Move> for Scribe<'_> {
     #[cold]
+    #[inline(never)]
     fn sheet_changed(&mut self, sheet: &Scoresheet) {
         let sheet = Sheet { index: Some(self.index), cards: sheet.cards().to_vec() };
         send(&self.worker.socket, &Report::Sheet(sheet));
@@ -98,11 +101,15 @@ impl<Move: std::fmt::Display> Witness<Move> for Scribe<'_> {
 
     #[inline]
     fn turn_played(&mut self, replies: &[Reply<Move>]) -> Result<()> {
-        if self.worker.plan.recording {
-            self.turn.clear();
-            record::write_turn(replies, &mut self.turn);
-            self.worker.page.append_moves(&self.turn)?;
-        }
-        Ok(())
+        if self.worker.plan.recording { self.record(replies) } else { Ok(()) }
+    }
+}
+
+impl Scribe<'_> {
+    #[inline(never)]
+    fn record<Move: Display>(&mut self, replies: &[Reply<Move>]) -> Result<()> {
+        self.turn.clear();
+        record::write_turn(replies, &mut self.turn);
+        Ok(self.worker.page.append_moves(&self.turn)?)
     }
 }
