@@ -4,6 +4,7 @@
 
 mod built;
 mod desk;
+mod shell;
 
 pub use built::{binary, fixture, plugin, repository};
 pub use desk::{Desk, Ran};
