@@ -1,5 +1,6 @@
 //! From a bot's words on the command line to something that can be started.
 
+mod files;
 mod folder;
 mod program;
 
@@ -7,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+pub use files::Origin;
 pub use program::Program;
 
 use crate::error::Refusal;
@@ -21,6 +23,7 @@ pub struct Entrant {
     /// The bot's name if it gives none.
     pub label: String,
     pub transport: Transport,
+    pub origin: Origin,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -74,6 +77,7 @@ impl Entrant {
                 args: args.to_vec(),
                 folder: folder.into(),
             }),
+            origin: Origin::of_words(words, folder, library_path(word)),
         };
         if let Some(name) = word.strip_prefix("builtin:") {
             return Ok(in_process(name, find_builtin(name, game)?));
@@ -87,7 +91,8 @@ impl Entrant {
             command.extend_from_slice(args);
             let path = path.canonicalize().unwrap_or(path);
             let inner = Self::resolve_within(&command, &path, game, depth_left)?;
-            return Ok(Self { label: file_name(&path).into(), ..inner });
+            let origin = Origin::of_folder(words, folder);
+            return Ok(Self { label: file_name(&path).into(), origin, ..inner });
         }
         if let Some(library) = library_path(word) {
             let path = folder.join(library);
@@ -102,7 +107,9 @@ impl Entrant {
         // A script says more about a bot than its interpreter does.
         let script = args.iter().find(|arg| folder.join(arg).is_file());
         let telling_word = script.filter(|_| !path.is_file()).unwrap_or(word);
+        let own_program = program::on_path(word).is_none().then_some(word.as_str());
         Ok(Self {
+            origin: Origin::of_words(words, folder, own_program),
             label: file_name(Path::new(telling_word)).into(),
             transport: Transport::Process(Program::find(word, args, folder, game)?),
         })

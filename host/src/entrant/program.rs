@@ -47,8 +47,7 @@ impl Program {
         folder: &Path,
         game: &dyn AnyGame,
     ) -> Result<Self, Refusal> {
-        let on_path = if word.contains('/') { None } else { which::which(word).ok() };
-        let path = on_path.unwrap_or_else(|| folder.join(word));
+        let path = on_path(word).unwrap_or_else(|| folder.join(word));
         if !path.is_file() {
             return Err(not_found(word, &path, game));
         }
@@ -59,6 +58,10 @@ impl Program {
         first_args.extend_from_slice(args);
         Ok(Self { path, args: first_args, folder: folder.into() })
     }
+}
+
+pub(super) fn on_path(word: &str) -> Option<PathBuf> {
+    if word.contains('/') { None } else { which::which(word).ok() }
 }
 
 fn not_found(word: &str, path: &Path, game: &dyn AnyGame) -> Refusal {
