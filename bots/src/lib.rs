@@ -4,4 +4,5 @@
 //! This crate offers no Rust API: anything in it may change.
 
 mod arguments;
+pub mod huaquan;
 pub mod showdown;

@@ -85,6 +85,39 @@ typedef struct {
   showdown_close *close;
 } duel_table;
 
+/* ---- Huaquan, the finger game ---- */
+
+#define SHOWDOWN_HUAQUAN_TABLE "huaquan/1"
+
+enum {
+  HUAQUAN_FIRST = 0, /* there has been no throw yet */
+  HUAQUAN_WIN = 1,
+  HUAQUAN_LOSE = 2,
+  HUAQUAN_TIE = 3,
+  HUAQUAN_VOID = 4 /* either bot had an exception */
+};
+
+typedef struct {
+  uint32_t fingers; /* 0 to 5 */
+  uint32_t call;    /* 0 to 10 */
+} huaquan_throw;
+
+/* The last throw. */
+typedef struct {
+  huaquan_throw opponent; /* zeros unless the result is a win, a loss or a tie */
+  uint32_t result;        /* for this bot */
+} huaquan_view;
+
+typedef struct {
+  showdown_open *open;
+  showdown_start *start;
+  /* Writes the next throw to `move`. A failure is an exception, and the bot plays on. */
+  uint32_t (*play)(void *bot, const huaquan_view *view, huaquan_throw *move, showdown_text *text);
+  /* May be NULL. Shows the last throw of a match that went all its rounds. */
+  void (*finish)(void *bot, const huaquan_view *view);
+  showdown_close *close;
+} huaquan_table;
+
 #ifdef __cplusplus
 }
 #endif

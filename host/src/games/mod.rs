@@ -1,6 +1,7 @@
 //! What a game has to supply. Transports, clocks, records and reports are built on these traits,
 //! and know no game by name.
 
+mod huaquan;
 mod registry;
 mod showdown;
 
@@ -18,7 +19,7 @@ use showdown_plugin_api::abi::{Protocol, TableOf};
 pub use registry::{AnyGame, GAMES, find};
 
 use crate::bot::Guest;
-use crate::referee::{Keys, Reply, Verdict};
+use crate::referee::{Evidence, Keys, Reply, Verdict};
 
 /// What one seat of `G` may know.
 pub type View<'a, G> = <<G as Rules>::Abi as Protocol>::View<'a>;
@@ -42,6 +43,8 @@ pub trait Rules: Sized + 'static {
     const SOFT_LIMIT_DIVISOR: Option<u32> = None;
     /// Whether a plugin is asked again after a panic.
     const SURVIVES_PANIC: bool;
+    /// Whether [`score`](Self::score) says more about a bot than its wins do.
+    const HAS_SCORE: bool = false;
     /// The most that one match's moves can take up in a record.
     const RECORD_BYTES: usize;
     /// The lessons of `showdown check`. A match's index picks one for [`spar`](Self::spar).
@@ -68,6 +71,15 @@ pub trait Rules: Sized + 'static {
 
     fn are_allies(&self, seat: usize, other: usize) -> bool {
         seat == other
+    }
+
+    /// How a bot lost on time by the game's own rules, though none of its answers was late.
+    fn overrun(&self, _seat: usize) -> Option<Evidence> {
+        None
+    }
+
+    fn score(&self, _seat: usize) -> i64 {
+        0
     }
 
     fn standing(&self, seat: usize) -> Standing;
@@ -97,6 +109,11 @@ pub trait Commentary: Rules {
     /// Tells the turn that was just played, if it is worth a line.
     fn narrate(&self, turn: u32, replies: &[Reply<Self::Move>], names: &[String]) -> String;
 
+    /// Sums up the match so far.
+    fn review(&self, _names: &[String]) -> String {
+        String::new()
+    }
+
     /// Says why the rules gave this verdict, as a clause that follows "X wins:" or "A draw:".
     fn explain(&self, verdict: &Verdict, names: &[String]) -> String;
 }
@@ -105,6 +122,17 @@ pub trait Commentary: Rules {
 pub struct Builtin<G: Rules> {
     pub about: About,
     pub table: TableOf<G::Abi>,
+}
+
+impl<G: Rules> Builtin<G> {
+    const fn new(
+        name: &'static str,
+        arguments: &'static str,
+        plays: &'static str,
+        table: TableOf<G::Abi>,
+    ) -> Self {
+        Self { about: About { name, arguments, plays }, table }
+    }
 }
 
 #[derive(Clone, Copy, Serialize)]

@@ -9,7 +9,9 @@ use clap::{ArgMatches, Args, FromArgMatches};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{About, Game, showdown::Showdown};
+use super::huaquan::Huaquan;
+use super::showdown::Showdown;
+use super::{About, Game};
 use crate::bot::Guest;
 use crate::entrant::InProcess;
 use crate::error::Refusal;
@@ -18,7 +20,8 @@ use crate::referee::{Keys, Limits};
 use crate::run::Worker;
 
 /// The first is the default.
-pub static GAMES: &[&dyn AnyGame] = &[&Entry::<Showdown>(PhantomData)];
+pub static GAMES: &[&dyn AnyGame] =
+    &[&Entry::<Showdown>(PhantomData), &Entry::<Huaquan>(PhantomData)];
 
 pub fn find(name: &str) -> Result<&'static dyn AnyGame, Refusal> {
     let found = GAMES.iter().copied().find(|game| game.name() == name);
@@ -36,6 +39,7 @@ pub trait AnyGame: Sync {
     fn name(&self) -> &'static str;
     fn turn_noun(&self) -> &'static str;
     fn seats(&self) -> RangeInclusive<usize>;
+    fn has_score(&self) -> bool;
     fn record_bytes(&self) -> usize;
     fn drills(&self) -> &'static [&'static str];
     fn builtins(&self) -> Vec<About>;
@@ -61,6 +65,10 @@ impl<G: Game> AnyGame for Entry<G> {
 
     fn seats(&self) -> RangeInclusive<usize> {
         G::SEATS
+    }
+
+    fn has_score(&self) -> bool {
+        G::HAS_SCORE
     }
 
     fn record_bytes(&self) -> usize {

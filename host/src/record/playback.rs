@@ -25,6 +25,8 @@ pub trait Playback {
     fn message_to(&self, seat: usize) -> String;
     /// Tells the last turn.
     fn narrate(&self, names: &[String]) -> String;
+    /// Sums up the match so far.
+    fn review(&self, names: &[String]) -> String;
     /// Says why the rules ended the match, if they have.
     fn explain(&self, names: &[String]) -> Option<String>;
 }
@@ -98,6 +100,10 @@ impl<G: Game> Playback for PlaybackOf<G> {
         self.game.narrate(self.turns, &self.replies, names)
     }
 
+    fn review(&self, names: &[String]) -> String {
+        self.game.review(names)
+    }
+
     fn explain(&self, names: &[String]) -> Option<String> {
         Some(self.game.explain(self.verdict.as_ref()?, names))
     }
@@ -107,7 +113,7 @@ impl<G: Game> Playback for PlaybackOf<G> {
 pub struct Replay {
     pub game: &'static dyn AnyGame,
     pub result: MatchResult,
-    /// The turns in words.
+    /// The turns in words, and their review.
     pub story: String,
     pub playback: Box<dyn Playback>,
     /// How the match was cut short, if the replay got that far.
@@ -123,6 +129,11 @@ impl Replay {
         let mut playback = game.playback(&record.options, result.players.len(), keys)?;
         let (names, mut story) = (result.names(), String::new());
         playback.play(&record.moves, last, &mut |turn| story += &turn.narrate(&names))?;
+
+        let review = playback.review(&names);
+        if !story.is_empty() && !review.is_empty() {
+            story += &format!("\n{review}");
+        }
 
         let stops_early = last.is_some_and(|last| last < result.turns);
         let cut = record.cut.filter(|_| playback.verdict().is_none() && !stops_early);

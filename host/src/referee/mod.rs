@@ -73,6 +73,10 @@ impl<G: Game, B: Bot<G>> Referee<G, B> {
                 witness.turn_played(replies)?;
                 continue;
             };
+            for (seat, evidence) in (0..seats).filter_map(|seat| Some((seat, game.overrun(seat)?)))
+            {
+                sheet.blame(seat, FaultKind::Timeout, || evidence);
+            }
             // A plugin can still die in this, and the turn must not be on record then.
             end(bots, game.shows_ending(&verdict).then_some(&*game), sheet);
             witness.turn_played(replies)?;

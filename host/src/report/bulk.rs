@@ -41,6 +41,8 @@ struct Json<'a> {
 #[derive(Serialize)]
 struct PlayerJson<'a> {
     name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mean_score: Option<f64>,
     faults: BTreeMap<FaultKind, FaultJson<'a>>,
 }
 
@@ -52,8 +54,8 @@ struct FaultJson<'a> {
     detail: &'a str,
 }
 
-impl<'a> From<&'a SeatTally> for PlayerJson<'a> {
-    fn from(seat: &'a SeatTally) -> Self {
+impl<'a> PlayerJson<'a> {
+    fn new(seat: &'a SeatTally, mean_score: Option<f64>) -> Self {
         let fault = |count: &'a FaultCount| FaultJson {
             count: count.count,
             first_index: count.first_index,
@@ -62,6 +64,7 @@ impl<'a> From<&'a SeatTally> for PlayerJson<'a> {
         };
         Self {
             name: &seat.name,
+            mean_score,
             faults: seat.faults.iter().map(|(&kind, count)| (kind, fault(count))).collect(),
         }
     }
@@ -80,7 +83,9 @@ impl Summary<'_> {
             reasons: tally.reasons().into_iter().collect(),
             seconds: self.seconds,
             interrupted: self.interrupted,
-            players: tally.seats.iter().map(PlayerJson::from).collect(),
+            players: (tally.seats.iter())
+                .map(|seat| PlayerJson::new(seat, self.mean_score(seat)))
+                .collect(),
             answer_times: Times::of(tally),
         }
     }
@@ -88,6 +93,11 @@ impl Summary<'_> {
     pub fn text(&self) -> String {
         let standings = if self.tally.games == 0 { String::new() } else { self.standings() };
         paragraphs(&[&self.faults(), &standings, &(self.speed() + &self.last_line())])
+    }
+
+    fn mean_score(&self, seat: &SeatTally) -> Option<f64> {
+        let games = self.tally.games;
+        (self.game.has_score() && games > 0).then(|| seat.score as f64 / games as f64)
     }
 
     fn faults(&self) -> String {
@@ -106,9 +116,14 @@ impl Summary<'_> {
     fn standings(&self) -> String {
         let tally = self.tally;
         let share = |part: u64| format!("{:.1}%", 100.0 * part as f64 / tally.games as f64);
-        let mut table = Table::new(["", "bot", "wins", "share"], 2);
+        let score_heading = self.game.has_score().then_some("mean score");
+        let mut table =
+            Table::new(["", "bot", "wins", "share"].into_iter().chain(score_heading), 2);
         for (letter, seat) in ('a'..).zip(&tally.seats) {
-            table.add([letter.into(), seat.name.clone(), thousands(seat.wins), share(seat.wins)]);
+            let cells = [letter.into(), seat.name.clone(), thousands(seat.wins), share(seat.wins)];
+            table.add(
+                cells.into_iter().chain(self.mean_score(seat).map(|mean| format!("{mean:.1}"))),
+            );
         }
         if tally.draws > 0 {
             table.add([String::new(), "draws".into(), thousands(tally.draws), share(tally.draws)]);

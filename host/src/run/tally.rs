@@ -36,6 +36,8 @@ pub struct Tally {
 pub struct SeatTally {
     pub name: String,
     pub wins: u64,
+    /// The total, in a game that has one. A match that a plugin cut short adds nothing.
+    pub score: i64,
     pub faults: BTreeMap<FaultKind, FaultCount>,
     pub times: AnswerTimes,
 }
@@ -123,6 +125,7 @@ impl SeatTally {
             self.name = later.name;
         }
         self.wins += later.wins;
+        self.score += later.score;
         self.times.absorb(later.times);
         for (kind, later) in later.faults {
             let entry = self.faults.entry(kind);

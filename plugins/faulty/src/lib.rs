@@ -6,7 +6,7 @@
 mod fault;
 
 use showdown_plugin_api::abi::{PlayedBy, Protocol};
-use showdown_plugin_api::{Result, Rng, Setup, export, showdown};
+use showdown_plugin_api::{Result, Rng, Setup, export, huaquan, showdown};
 
 use fault::Fault;
 
@@ -66,5 +66,9 @@ macro_rules! play_faultily {
 }
 
 play_faultily!(showdown, invalid: 99);
+play_faultily!(huaquan, invalid: huaquan::Throw { fingers: 99, call: 99 });
 
-export!(showdown: Faulty<showdown_bots::showdown::Randomizer>);
+export!(
+    showdown: Faulty<showdown_bots::showdown::Randomizer>,
+    huaquan: Faulty<showdown_bots::huaquan::Randomizer>,
+);

@@ -1,3 +1,6 @@
 //! `builtin:randomizer` as a plugin.
 
-showdown_plugin_api::export!(showdown: showdown_bots::showdown::Randomizer);
+showdown_plugin_api::export!(
+    showdown: showdown_bots::showdown::Randomizer,
+    huaquan: showdown_bots::huaquan::Randomizer,
+);

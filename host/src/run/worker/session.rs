@@ -65,6 +65,9 @@ impl<'worker, G: Game, B: Bot<G>> Session<'worker, G, B> {
                 tally.count_cards(index, sheet.cards());
             }
             tally.count_match(verdict, sheet.turn);
+            if G::HAS_SCORE {
+                (0..seats).for_each(|seat| tally.seats[seat].score += game.score(seat));
+            }
             if plan.recording {
                 let ended = Ended {
                     index,

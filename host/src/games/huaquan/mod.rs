@@ -1,0 +1,44 @@
+//! Huaquan, the finger game.
+
+mod commentary;
+mod rules;
+mod slate;
+mod wire;
+
+use showdown_bots::huaquan::{Biased, Copycat, Cycler, Randomizer};
+use showdown_plugin_api::abi::Table;
+use showdown_plugin_api::huaquan::Abi;
+
+pub use rules::Huaquan;
+
+use super::{Builtin, Game};
+
+impl Game for Huaquan {
+    const NAME: &'static str = "huaquan";
+    const BUILTINS: &'static [Builtin<Self>] = &[
+        Builtin::new(
+            "randomizer",
+            "[NAME]",
+            "any fingers and any call that can win, all equally often",
+            Table::of::<Abi, Randomizer>(),
+        ),
+        Builtin::new(
+            "biased",
+            "[NAME] [PERCENT]",
+            "one favourite number of fingers, PERCENT (40) of the time",
+            Table::of::<Abi, Biased>(),
+        ),
+        Builtin::new(
+            "cycler",
+            "[NAME] [LENGTH]",
+            "the same LENGTH (7) hands over and over",
+            Table::of::<Abi, Cycler>(),
+        ),
+        Builtin::new(
+            "copycat",
+            "[NAME]",
+            "the opponent's last fingers, which it expects again",
+            Table::of::<Abi, Copycat>(),
+        ),
+    ];
+}
