@@ -91,6 +91,11 @@ impl Stopwatch {
         }
     }
 
+    /// Leaves out some of this lap, in which the referee kept the bot waiting.
+    pub fn excuse(&mut self, time: Duration) {
+        self.last_look += time;
+    }
+
     /// The time since the start, without the referee's pauses.
     pub fn elapsed(&self) -> Duration {
         self.asleep + self.runnable

@@ -3,7 +3,7 @@
 //! Plugins print to the worker's stderr, which the supervisor reads. Notes travel in the same
 //! pipe, so they stay in order with that output, and both survive a crash.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -51,13 +51,15 @@ impl Notebook {
 
     pub fn begin_match(&mut self, index: u64) {
         let has_files = index < self.logging.files_below;
+        // What a plugin prints from now on must not end up in the last match's files.
+        let had_files = self.index < self.logging.files_below;
         // One byte more tells the supervisor that the limit was passed.
         let allowance = |is_wanted| if is_wanted { LOG_LIMIT + 1 } else { 0 };
         self.index = index;
         self.start = Instant::now();
         self.stderr_left = allowance(has_files || self.logging.live_stderr);
         self.transcript_left = allowance(has_files);
-        if self.stderr_left > 0 {
+        if self.stderr_left > 0 || had_files {
             self.send(Entry::Begin);
         }
     }
@@ -68,12 +70,15 @@ impl Notebook {
         }
     }
 
-    pub fn stderr(&mut self, bytes: &[u8]) {
+    /// Gives the time that this took, in which the bot's pipe went unread.
+    pub fn stderr(&mut self, bytes: &[u8]) -> Duration {
+        let start = Instant::now();
         let bytes = &bytes[..bytes.len().min(self.stderr_left)];
         self.stderr_left -= bytes.len();
         for piece in bytes.chunks(PIECE) {
             self.send(Entry::Stderr(piece.into()));
         }
+        if bytes.is_empty() { Duration::ZERO } else { start.elapsed() }
     }
 
     /// Lines that were sent to the bot.

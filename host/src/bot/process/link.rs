@@ -91,7 +91,7 @@ impl Link {
                 watch.stop(Instant::now());
                 return heard;
             }
-            if self.serve_pipes(watch.next_look(limit)).await {
+            if self.serve_pipes(watch, limit).await {
                 continue;
             }
             watch.look(Instant::now(), sys::tree_load(self.pid));
@@ -113,7 +113,7 @@ impl Link {
             if self.backlog.is_empty() {
                 self.stdin = None;
             }
-            if !self.serve_pipes(watch.next_look(None)).await {
+            if !self.serve_pipes(&mut watch, None).await {
                 watch.look(Instant::now(), sys::tree_load(self.pid));
                 grace = if watch.was_runnable() { BUSY_GRACE } else { IDLE_GRACE };
             }
@@ -143,8 +143,9 @@ impl Link {
         self.stdout.is_none()
     }
 
-    /// Waits for one thing to happen, and says whether it did before `deadline`.
-    async fn serve_pipes(&mut self, deadline: Instant) -> bool {
+    /// Waits for one thing to happen, and says whether it did before the lap was over.
+    async fn serve_pipes(&mut self, watch: &mut Stopwatch, limit: Option<Duration>) -> bool {
+        let deadline = watch.next_look(limit);
         // A bot that writes without a break would keep a timer from ever being looked at.
         if Instant::now() >= deadline {
             tokio::task::yield_now().await;
@@ -157,10 +158,11 @@ impl Link {
                 _ => self.stdout = None,
             },
             Some(written) = write(&mut self.stdin, &self.backlog) => self.wrote(written),
-            Some(read) = read(&mut self.stderr, &mut self.stderr_buffer) => {
-                self.read_stderr(read.unwrap_or(0));
-            }
+            // Before stderr, which a child of the bot can keep full for ever.
             status = self.child.wait() => self.status = Some(status.unwrap_or_default()),
+            Some(read) = read(&mut self.stderr, &mut self.stderr_buffer) => {
+                watch.excuse(self.read_stderr(read.unwrap_or(0)));
+            }
             () = tokio::time::sleep_until(deadline.into()) => return false,
         }
         true
@@ -210,13 +212,14 @@ impl Link {
         }
     }
 
-    fn read_stderr(&mut self, length: usize) {
+    /// Gives the time that logging took.
+    fn read_stderr(&mut self, length: usize) -> Duration {
         let bytes = &self.stderr_buffer[..length];
         self.tail.push(bytes);
-        self.notebook.stderr(bytes);
         if bytes.is_empty() {
             self.stderr = None;
         }
+        self.notebook.stderr(bytes)
     }
 
     fn drain_stderr(&mut self) {

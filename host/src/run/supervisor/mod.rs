@@ -4,6 +4,7 @@ mod child;
 mod job;
 mod logbook;
 mod post_mortem;
+mod seat_log;
 mod site;
 mod watchdog;
 
