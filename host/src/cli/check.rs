@@ -33,6 +33,9 @@ struct Finding {
     #[serde(flatten)]
     fault: Fault,
     drill: &'static str,
+    /// What the bot was sent just before the fault.
+    #[serde(skip)]
+    told: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -90,21 +93,26 @@ fn review(game: &dyn AnyGame, record: &Record, findings: &mut Vec<Finding>) -> R
     let (style, mark) = if pupil.faults.is_empty() { (GOOD, "ok  ") } else { (BAD, "FAIL") };
     let mut lines = format!("{style}{mark}{style:#}  {drill}\n");
     for fault in &pupil.faults {
+        let told = last_told(record, fault.turn)?;
+        // A bot can fail in the same way for two reasons, such as two words that it does not know.
         let is_same = |known: &Finding| {
-            known.fault.kind == fault.kind && known.fault.detail.starts_with(&fault.detail)
+            known.fault.kind == fault.kind
+                && known.fault.detail.starts_with(&fault.detail)
+                && (known.fault.turn == fault.turn || known.told == told)
         };
         if findings.iter().any(is_same) {
+            lines += &format!("      {DIM}{}, as above{DIM:#}\n", fault.kind);
             continue;
         }
         let mut description = describe_fault(&pupil.name, fault, "", game.turn_noun());
         let mut fault = fault.clone();
-        if let Some(told) = last_told(record, fault.turn)? {
-            let context = format!("it had just been told {}", text::quote(&told));
+        if let Some(told) = &told {
+            let context = format!("it had just been told {}", text::quote(told));
             description += &format!("  {context}\n");
             fault.detail += &format!("\n{context}");
         }
         lines.extend(description.lines().map(|line| format!("      {line}\n")));
-        findings.push(Finding { fault, drill });
+        findings.push(Finding { fault, drill, told });
     }
     Ok(lines)
 }

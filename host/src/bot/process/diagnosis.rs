@@ -37,6 +37,11 @@ pub fn silence(link: &Link, watch: &Stopwatch, limit: Option<Duration>, turn: u3
     })
 }
 
+/// A bot that forgets its name has its first move taken for one, and then waits for the reply.
+pub fn forgotten_name(evidence: Evidence) -> Evidence {
+    evidence.help("its first line was a move and was taken for its name; print a name first")
+}
+
 pub fn ending(status: ExitStatus, turn: u32) -> Evidence {
     let mut evidence = Evidence::ending(status);
     if turn == 0 {

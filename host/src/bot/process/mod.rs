@@ -34,6 +34,7 @@ pub struct ProcessBot<'runtime> {
     notebook: Notebook,
     state: State,
     has_ever_run: bool,
+    name_is_a_move: bool,
     message: String,
 }
 
@@ -68,6 +69,7 @@ impl<'runtime> ProcessBot<'runtime> {
             notebook: Notebook::new(plan.logging, seat),
             state: State::Gone,
             has_ever_run: false,
+            name_is_a_move: false,
             message: String::new(),
         }
     }
@@ -102,7 +104,10 @@ impl<'runtime> ProcessBot<'runtime> {
             }
             Heard::Silence => {
                 let limit = if turn == 0 { limits.start } else { limits.answer };
-                let evidence = diagnosis::silence(&link, &watch, limit, turn);
+                let mut evidence = diagnosis::silence(&link, &watch, limit, turn);
+                if turn == 1 && self.name_is_a_move {
+                    evidence = diagnosis::forgotten_name(evidence);
+                }
                 (FaultKind::Timeout, evidence, Answer::Late)
             }
             Heard::Flood => (FaultKind::Flood, diagnosis::flood(), Answer::Gone),
@@ -165,6 +170,7 @@ impl<G: Game> Bot<G> for ProcessBot<'_> {
             sheet.blame(self.seat, FaultKind::NoName, evidence);
         }
         let line = self.take_line::<G::Move>(sheet).ok().map(|(line, _)| line);
+        self.name_is_a_move = line.as_deref().is_some_and(|line| G::read_move(line).is_ok());
         sheet.set_name(self.seat, text::bot_name(line.as_deref().unwrap_or_default(), &self.label));
     }
 
