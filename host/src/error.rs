@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::sys;
+
 /// A wrong call, a bot that cannot be started or a file that cannot be used: exit status 2.
 /// Every other error is a job that failed: status 1.
 #[derive(Debug, thiserror::Error, Serialize, Deserialize)]
@@ -14,5 +16,14 @@ pub struct Refusal {
 impl Refusal {
     pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { cause: cause.into(), remedy: remedy.into() }
+    }
+}
+
+/// An error with its causes, and with a remedy if the machine has run out of something.
+pub fn explain(error: &anyhow::Error) -> String {
+    let mut io_errors = error.chain().filter_map(|cause| cause.downcast_ref());
+    match io_errors.find_map(sys::remedy_for_shortage) {
+        Some(remedy) if !error.is::<Refusal>() => format!("{error:#}\nhelp: {remedy}"),
+        _ => format!("{error:#}"),
     }
 }

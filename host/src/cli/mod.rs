@@ -15,7 +15,7 @@ use anyhow::Result;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::Refusal;
+use crate::error::{Refusal, explain};
 use crate::report::{self, style::BAD};
 use crate::run::{Ending, Worker};
 use crate::sys;
@@ -65,13 +65,7 @@ enum Command {
 /// Runs the command that this process was started with.
 pub fn main() -> ExitCode {
     run().unwrap_or_else(|error| {
-        let mut message = format!("{error:#}");
-        let mut io_errors = error.chain().filter_map(|cause| cause.downcast_ref());
-        if let Some(remedy) = io_errors.find_map(sys::remedy_for_shortage)
-            && !error.is::<Refusal>()
-        {
-            message += &format!("\nhelp: {remedy}");
-        }
+        let message = explain(&error);
         report::print_aside(&format!("{BAD}error:{BAD:#} {message}\n"));
         ExitCode::from(if error.is::<Refusal>() { 2 } else { 1 })
     })

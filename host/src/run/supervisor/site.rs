@@ -69,9 +69,10 @@ fn copy_libraries(plan: &mut Plan) -> Result<Option<TempDir>> {
             continue;
         };
         let cannot_copy = |error| {
+            let usual = "check that it can be read, and that TMPDIR names a folder with room";
             Refusal::new(
-                format!("cannot copy {} to a temporary folder: {error}", text::quote(word)),
-                "check that it can be read, and that TMPDIR names a folder with room",
+                format!("cannot copy {} to TMPDIR: {error}", text::quote(word)),
+                sys::remedy_for_shortage(&error).unwrap_or(usual),
             )
         };
         let folder = match scratch.take() {

@@ -21,6 +21,7 @@ use super::plan::{Order, Report, Sheet};
 use super::{Notebook, Page, Plan};
 use crate::bot::{Bot, Logged, PluginBot, ProcessBot};
 use crate::entrant::{Entrant, Transport};
+use crate::error::explain;
 use crate::games::{self, Game};
 use crate::referee::Scoresheet;
 use crate::{sys, text};
@@ -49,7 +50,7 @@ impl Worker {
         let worker = Self { plan, page, orders, socket: socket.try_clone()? };
         if let Err(error) = game.serve(worker) {
             let report = error.downcast().map(Report::Refused);
-            send(&socket, &report.unwrap_or_else(|error| Report::Failed(format!("{error:#}"))));
+            send(&socket, &report.unwrap_or_else(|error| Report::Failed(explain(&error))));
             lifeline::wait_for_the_end();
         }
         Ok(())
