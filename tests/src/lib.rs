@@ -4,7 +4,9 @@
 
 mod built;
 mod desk;
+mod running;
 mod shell;
 
 pub use built::{binary, fixture, plugin, repository};
 pub use desk::{Desk, Ran};
+pub use running::{Running, wait_until};

@@ -1,6 +1,7 @@
 //! Command lines as a user types them.
 
 use std::path::Path;
+use std::process::Command;
 use std::{env, fs, iter};
 
 use serde_json::Value;
@@ -29,10 +30,16 @@ impl Desk {
 
     /// Runs a line in `sh`, with the built `showdown` first on `PATH`.
     pub fn shell(&self, line: &str) -> Ran {
+        self.shell_command(line).output().unwrap().into()
+    }
+
+    pub(crate) fn shell_command(&self, line: &str) -> Command {
         let built = Path::new(&binary()).with_file_name("");
         let inherited = env::var_os("PATH").unwrap();
         let path = env::join_paths(iter::once(built).chain(env::split_paths(&inherited))).unwrap();
-        self.program("sh").args(["-c", line]).env("PATH", path).output().unwrap().into()
+        let mut shell = self.program("sh");
+        shell.args(["-c", line]).env("PATH", path);
+        shell
     }
 
     /// The stdout of a line, which must succeed.

@@ -1,0 +1,213 @@
+//! Plugins that crash, hang or cannot be loaded.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use showdown_tests::{Desk, fixture, plugin};
+
+use crate::scripts::{desk_with, expect_fault, expect_no_faults, expect_words, seated};
+
+/// Each mode that ends the worker, with its fault, the match's reason and a word of the detail.
+const FATAL: [(&str, &str, &str, &str); 5] = [
+    ("segfault", "crash", "forfeit", "SIGSEGV"),
+    ("abort", "crash", "forfeit", "SIGABRT"),
+    ("overflow", "crash", "forfeit", "signal"),
+    ("exit", "crash", "forfeit", "exit status 0"),
+    ("hang", "timeout", "timeout", "endless loop"),
+];
+
+/// Builds `static_move.c` as `library`, after these lines.
+fn compile_variant(desk: &Desk, library: &str, lines: &str) {
+    let source = fixture("showdown/static_move.c");
+    desk.write("variant.c", format!("{lines}\n#include \"{source}\"\n"));
+    desk.compile("variant.c", library);
+}
+
+#[test]
+fn a_plugin_that_ends_its_worker_loses_in_either_seat_against_either_transport() {
+    let desk = desk_with("sleep 600 & echo n; LOOP");
+    for (mode, kind, reason, word) in FATAL {
+        for (seat, opponent) in
+            [0, 1].map(|seat| [(seat, "librandomizer.so"), (seat, "bot.sh")]).concat()
+        {
+            let bots = seated(seat, &format!("libfaulty.so {mode}"), opponent);
+            let result = desk.shell_json(&format!("showdown --json --move-time 150ms {bots}"));
+            expect_fault(&result, seat, kind, 1, &[word]);
+            assert_eq!(result["players"][1 - seat]["faults"], json!([]));
+            assert_eq!(
+                (&result["winners"], &result["reason"]),
+                (&json!([1 - seat]), &json!(reason))
+            );
+            desk.expect_no_processes();
+        }
+    }
+}
+
+#[test]
+fn a_run_goes_on_when_every_match_is_fatal() {
+    let desk = Desk::stocked();
+    for (mode, kind, ..) in FATAL {
+        let bots = format!("builtin:randomizer -vs- libfaulty.so {mode}");
+        let result = desk.shell_json(&format!("showdown bulk 6 --json --move-time 100ms {bots}"));
+        assert_eq!(result["wins"], json!([6, 0]));
+        assert_eq!(result["players"][1]["faults"][kind]["count"], 6);
+    }
+}
+
+#[test]
+fn a_plugin_stands_for_the_match_after_a_panic_and_for_the_turn_after_an_invalid_move() {
+    for seat in 0..2 {
+        for (mode, kind, word, stands) in
+            [("panic", "crash", "the faulty plugin panics", 50), ("invalid", "invalid", "99", 1)]
+        {
+            let desk = Desk::stocked();
+            let bots = seated(seat, &format!("libfaulty.so {mode}"), "scripted.sh d heard");
+            expect_fault(
+                &desk.shell_json(&format!("showdown --json {bots}")),
+                seat,
+                kind,
+                1,
+                &[word],
+            );
+            let heard = desk.read("heard");
+            assert_eq!(heard.lines().take(50).filter(|&line| line == "stand").count(), stands);
+        }
+    }
+}
+
+#[test]
+fn in_huaquan_a_panic_is_one_exception_and_a_segfault_forfeits() {
+    let desk = Desk::stocked();
+    let play = |mode| {
+        let bots = format!("builtin:randomizer -vs- libfaulty.so {mode}");
+        desk.shell_json(&format!("showdown --game huaquan --json {bots}"))
+    };
+    let result = play("panic");
+    expect_fault(&result, 1, "crash", 1, &["the faulty plugin panics"]);
+    assert_eq!(result["players"][1]["penalties"]["panic"], 1);
+    let result = play("segfault");
+    assert_eq!((&result["winners"], &result["reason"]), (&json!([0]), &json!("forfeit")));
+}
+
+#[test]
+fn what_a_plugin_prints_goes_where_its_stderr_goes() {
+    let desk = Desk::stocked();
+    compile_variant(&desk, "libc_bot.so", "");
+    for seat in 0..2 {
+        let bots = seated(seat, "libfaulty.so print", "libc_bot.so");
+        let quiet = desk.shell(&format!("showdown bulk 2000 --json {bots}")).expect_status(0);
+        expect_no_faults(&quiet.json());
+        assert_eq!(quiet.stderr, "");
+
+        let live = desk.shell(&format!("showdown --json --stderr {bots}")).expect_status(0);
+        expect_no_faults(&live.json());
+        let rust = format!("[{seat} faulty] the faulty plugin prints\n");
+        expect_words(&live.stderr, &[&rust, &format!("[{} c_bot] turn 100\n", 1 - seat)]);
+    }
+}
+
+#[test]
+fn one_crash_in_a_million_matches_changes_only_that_match() {
+    let desk = Desk::stocked();
+    let play = |matches: &str, bot: &str| {
+        desk.shell_json(&format!("showdown {matches} --seed 5 --json librandomizer.so -vs- {bot}"))
+    };
+    let faulty = play("bulk 1000000", "libfaulty.so segfault 1000000");
+    let crash = &faulty["players"][1]["faults"]["crash"];
+    assert_eq!((&crash["count"], &faulty["players"][0]["faults"]), (&json!(1), &json!({})));
+
+    let index = crash["first_index"].as_u64().unwrap();
+    let before = play(&format!("bulk {index}"), "librandomizer.so");
+    let after =
+        play(&format!("bulk {} --index {}", 999_999 - index, index + 1), "librandomizer.so");
+    for (field, from_the_crash) in
+        [("/games", 1), ("/wins/0", 1), ("/wins/1", 0), ("/turns", 1), ("/reasons/shot", 0)]
+    {
+        let number = |result: &Value| result.pointer(field).unwrap().as_u64().unwrap();
+        assert_eq!(number(&faulty), number(&before) + from_the_crash + number(&after), "{field}");
+    }
+    let again = play(&format!("--index {index}"), "libfaulty.so segfault 1000000");
+    expect_fault(&again, 1, "crash", 1, &["SIGSEGV"]);
+}
+
+#[test]
+fn every_match_without_the_fault_has_the_moves_of_a_clean_run() {
+    let desk = Desk::stocked();
+    let play = |file: &str, bot: &str| {
+        let options = format!("--seed 1 --jobs 3 --move-time 100ms --record {file}");
+        desk.shell_text(&format!("showdown bulk 2000 {options} {bot} -vs- librandomizer.so"));
+        desk.json_lines(file)
+    };
+    let clean = play("clean", "librandomizer.so");
+    let spoiled = |mode: &str| -> Vec<usize> {
+        let records = play(mode, &format!("libfaulty.so {mode} 400"));
+        assert_eq!(records.len(), clean.len());
+        let (spoiled, sound): (Vec<_>, Vec<_>) =
+            (0..2000).partition(|&index| records[index]["players"][0]["faults"] != json!([]));
+        for (index, field) in
+            sound.iter().flat_map(|&i| [(i, "moves"), (i, "winners"), (i, "index")])
+        {
+            assert_eq!(records[index][field], *clean[index].get(field).unwrap());
+        }
+        spoiled
+    };
+    // This fault kills no worker, so it shows which matches are the chosen ones.
+    let chosen = spoiled("invalid");
+    assert!(!chosen.is_empty());
+    for mode in ["panic", "segfault", "exit", "hang"] {
+        assert_eq!(spoiled(mode), chosen, "{mode}");
+    }
+}
+
+#[test]
+fn the_seats_share_no_statics() {
+    let desk = Desk::new();
+    compile_variant(&desk, "libstatic.so", "");
+    let result = desk.shell_json("showdown --json libstatic.so 1 -vs- libstatic.so 3");
+    assert_eq!((&result["winners"], &result["turns"]), (&json!([0]), &json!(1)));
+}
+
+#[test]
+fn a_run_keeps_the_library_that_it_started_with() {
+    // Each crash makes a new worker load the library again.
+    let desk = desk_with("cat librandomizer.so >live.so; echo n; LOOP");
+    fs::copy(plugin("faulty"), desk.path("live.so")).unwrap();
+    let result = desk.shell_json("showdown bulk 4 --jobs 1 --json live.so segfault -vs- bot.sh");
+    assert_eq!(result["players"][0]["faults"]["crash"]["count"], 4);
+}
+
+#[test]
+fn an_unusable_library_is_refused_in_two_lines() {
+    let desk = Desk::stocked();
+    let mut library = fs::read(plugin("randomizer")).unwrap();
+    desk.write("truncated.so", &library[..20_000]);
+    let magic = b"abi stable library for Rust";
+    while let Some(at) = library.windows(magic.len()).position(|bytes| bytes == magic) {
+        library[at] = b'A';
+    }
+    desk.write("other_abi.so", library);
+    desk.write("text.so", "not a library\n".repeat(20));
+    desk.write("empty.so", "");
+    compile_variant(&desk, "no_entry.so", "#define showdown_query misspelt");
+    compile_variant(&desk, "other_game.so", "#define TABLE \"chess/1\"");
+    compile_variant(&desk, "null.so", "#define PLAY NULL");
+    compile_variant(&desk, "aborts.so", "#define ON_OPEN abort()");
+    compile_variant(&desk, "hangs.so", "#define ON_OPEN for (;;)");
+    for (bot, cause, remedy) in [
+        ("absent.so", "there is no plugin", "build"),
+        ("text.so", "is not a shared library", "cdylib"),
+        ("empty.so", "is not a shared library", "cdylib"),
+        ("truncated.so", "truncated", "again"),
+        ("other_abi.so", "another ABI", "build it again"),
+        ("no_entry.so", "no entry point", "showdown_query"),
+        ("other_game.so", "does not play showdown", "--game"),
+        ("null.so", "null function", "play"),
+        ("aborts.so", "crashed while it was created", "arguments"),
+        ("hangs.so", "not ready", "--start-time"),
+    ] {
+        let ran =
+            desk.shell(&format!("showdown bulk 9 --start-time 500ms builtin:copycat -vs- {bot}"));
+        assert!(ran.stderr.contains(bot) && ran.stderr.lines().count() == 2, "{ran:#?}");
+        ran.expect_refusal(cause, remedy);
+    }
+}
