@@ -17,6 +17,11 @@ impl Refusal {
     pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { cause: cause.into(), remedy: remedy.into() }
     }
+
+    /// Says where the cause lies, when that is not in what the user typed.
+    pub fn within(self, place: &str) -> Self {
+        Self { cause: format!("in {place}: {}", self.cause), ..self }
+    }
 }
 
 /// An error with its causes, and with a remedy if the machine has run out of something.

@@ -18,7 +18,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::error::{Refusal, explain};
 use crate::report::{self, style::BAD};
 use crate::run::{Ending, Worker};
-use crate::sys;
+use crate::{sys, text};
 
 pub const WORKER_COMMAND: &str = "__worker";
 
@@ -92,10 +92,23 @@ fn parse() -> Result<Cli, Refusal> {
             && unknown == Some(&ContextValue::String("-v".into()))
             && std::env::args_os().any(|word| word == lineup::SEPARATOR)
         {
-            return lineup::empty_side(0);
+            // The bot may be there, and have been taken for a number that was left out.
+            let before = std::env::args_os().take_while(|word| word != lineup::SEPARATOR);
+            let earlier = Cli::try_parse_from(before).err();
+            return earlier.as_ref().and_then(wrong_count).unwrap_or_else(|| lineup::empty_side(0));
         }
-        error.exit()
+        wrong_count(&error).unwrap_or_else(|| error.exit())
     })
+}
+
+/// The refusal for an error in the N of `bulk N`.
+fn wrong_count(error: &clap::Error) -> Option<Refusal> {
+    let argument = error.get(ContextKind::InvalidArg)?.to_string();
+    let word = error.get(ContextKind::InvalidValue).filter(|_| argument == "<N>")?;
+    Some(Refusal::new(
+        format!("{} is no number of matches", text::quote(&word.to_string())),
+        "give it first, in digits, as in: showdown bulk 1000 python3 bot.py -vs- builtin:randomizer",
+    ))
 }
 
 fn is_command(word: &str) -> bool {

@@ -90,7 +90,11 @@ impl Entrant {
             })?;
             command.extend_from_slice(args);
             let path = path.canonicalize().unwrap_or(path);
-            let inner = Self::resolve_within(&command, &path, game, depth_left)?;
+            let was_typed = depth_left + 1 == DEEPEST_FOLDER;
+            let inner =
+                Self::resolve_within(&command, &path, game, depth_left).map_err(|refusal| {
+                    if was_typed { refusal.within(&folder::manifest_name(word)) } else { refusal }
+                })?;
             let origin = Origin::of_folder(words, folder);
             return Ok(Self { label: file_name(&path).into(), origin, ..inner });
         }
