@@ -1,5 +1,7 @@
 //! The rules of Showdown, through real processes.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 use showdown_tests::{Desk, fixture};
 
@@ -41,4 +43,60 @@ fn games_of_the_original_program_end_the_same_way() {
         });
         assert_eq!(found, game);
     }
+}
+
+/// The first bot's moves in each of `count` duels, as letters.
+fn played(count: u32, bots: &str) -> Vec<String> {
+    let desk = Desk::stocked();
+    desk.shell_text(&format!("showdown bulk {count} --seed 7 --record run.jsonl {bots}"));
+    let of_first_bot = |record: &Value| {
+        let turns = record["moves"].as_str().unwrap().split_terminator(';');
+        turns.map(|turn| &turn[..1]).collect()
+    };
+    desk.json_lines("run.jsonl").iter().map(of_first_bot).collect()
+}
+
+#[test]
+fn randomizer_plays_each_move_a_third_of_the_time() {
+    let moves = played(3000, "builtin:randomizer -vs- builtin:randomizer");
+    for letter in ['s', 'd', 'r'] {
+        // Only a first move says nothing about how long the duel lasts. It deviates by 26.
+        let count = moves.iter().filter(|moves| moves.starts_with(letter)).count();
+        assert!(count.abs_diff(1000) < 130, "{count} of {letter}");
+    }
+}
+
+#[test]
+fn copycat_repeats_plain_moves_and_otherwise_its_first() {
+    // The opponent shoots, shoots an empty gun, reloads, stands, and dodges from then on.
+    let moves = played(1, "builtin:copycat Tuco shoot -vs- scripted.sh ssrxd");
+    assert!(moves[0].starts_with("sssrsdd"), "{moves:?}");
+}
+
+#[test]
+fn shuffler_hides_a_shot_and_then_a_reload_anywhere_among_its_dodges() {
+    let moves = &played(1, "builtin:shuffler Tuco 1 -vs- scripted.sh d")[0];
+    let rounds = |first| {
+        let starts = (first..100).step_by(4);
+        starts.map(|start| &moves[start..start + 2]).collect::<BTreeSet<_>>()
+    };
+    assert_eq!([rounds(0), rounds(2)], [["sd", "ds"].into(), ["rd", "dr"].into()]);
+
+    let moves = &played(1, "builtin:shuffler Tuco 9 -vs- scripted.sh d")[0];
+    assert_eq!(moves.replace('d', ""), "sr".repeat(5));
+}
+
+#[test]
+fn a_duel_is_told_turn_by_turn_in_plain_text() {
+    let bots = "builtin:copycat Tuco reload -vs- builtin:copycat Blondie shoot";
+    let told = Desk::new().shell_text(&format!("showdown --seed 7 {bots}"));
+    let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
+    let expected = [
+        "turn Tuco Blondie",
+        "1 ●●···· reloads ······ shoots",
+        "",
+        "Blondie wins: Tuco was shot while reloading.",
+        "1 turn; seed 7, index 0",
+    ];
+    assert_eq!(told.lines().map(words).collect::<Vec<_>>(), expected);
 }

@@ -2,13 +2,19 @@
 
 #![allow(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
+mod bulk;
+mod c_plugin;
 mod check;
 mod clocks;
 mod duel;
+mod games;
 mod logs;
 mod plugin_faults;
 mod process_bots;
+mod records;
 mod resources;
 mod scripts;
 mod signals;
 mod start_up;
+mod transports;
+mod usage;

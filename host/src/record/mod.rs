@@ -103,3 +103,6 @@ pub fn write_turn<Move: Display>(replies: &[Reply<Move>], moves: &mut String) {
     moves.pop();
     moves.push(AFTER_TURN);
 }
+
+#[cfg(test)]
+mod tests;

@@ -271,3 +271,6 @@ impl FromStr for Command {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

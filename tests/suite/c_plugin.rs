@@ -1,0 +1,129 @@
+//! Plugins in C, and the header that they are written against.
+
+use std::mem::offset_of;
+
+use serde_json::json;
+use showdown_plugin_api::abi::{self, Protocol, TableOf, Text};
+use showdown_plugin_api::showdown::{Abi, Command, Fighter, Seen, View};
+use showdown_tests::{Desk, repository};
+
+/// C expressions for the size, alignment and fields of a struct, with their values in Rust.
+macro_rules! layout {
+    ($c:literal, $rust:ty $(, $field:ident)*) => {
+        vec![
+            (concat!("sizeof(", $c, ")"), size_of::<$rust>()),
+            (concat!("_Alignof(", $c, ")"), align_of::<$rust>()),
+            $((concat!("offsetof(", $c, ", ", stringify!($field), ")"), offset_of!($rust, $field)),)*
+        ]
+    };
+}
+
+#[test]
+fn the_header_agrees_with_the_rust_types() {
+    let facts = [
+        layout!("showdown_text", Text),
+        vec![("SHOWDOWN_OK", abi::OK as usize), ("SHOWDOWN_FAILED", abi::FAILED as usize)],
+        layout!("duel_fighter", Fighter, bullets, dodges),
+        layout!("duel_view", View, turn, me, opponent),
+        layout!("duel_table", TableOf<Abi>, open, start, play, finish, close),
+        vec![
+            ("sizeof SHOWDOWN_DUEL_TABLE", Abi::TABLE.count_bytes() + 1),
+            ("DUEL_SHOOT", Command::Shoot as usize),
+            ("DUEL_DODGE", Command::Dodge as usize),
+            ("DUEL_RELOAD", Command::Reload as usize),
+            ("DUEL_SHOOT_NO_BULLET", Seen::ShootNoBullet as usize),
+            ("DUEL_STAND", Seen::Stand as usize),
+        ],
+    ];
+    let mut source = String::from("#include \"showdown.h\"\n");
+    for (expression, value) in facts.concat() {
+        source += &format!("_Static_assert({expression} == {value}, \"Rust differs\");\n");
+    }
+    let desk = Desk::new();
+    desk.write("layout.c", source);
+    desk.compile("layout.c", "layout.so");
+}
+
+/// It always dodges, and notes every call in `calls`.
+const WITNESS: &str = r#"
+#include <stdio.h>
+#include <string.h>
+#include "showdown.h"
+
+static void *open_bot(size_t argc, const char *const *argv, showdown_text *text) {
+  strcpy(text->bytes, argv[argc - 1]);
+  return fopen(argv[0], "w");
+}
+static uint32_t start(void *calls, uint64_t key, showdown_text *text) {
+  (void)key, (void)text;
+  fputs("start\n", calls);
+  return SHOWDOWN_OK;
+}
+static void show(void *calls, const duel_view *v) {
+  fprintf(calls, "turn %u me %u %u opponent %u %u heard %u\n", v->turn, v->me.bullets,
+          v->me.dodges, v->opponent.bullets, v->opponent.dodges, v->heard);
+}
+static uint32_t play(void *calls, const duel_view *view, uint32_t *move, showdown_text *text) {
+  (void)text;
+  show(calls, view);
+  *move = DUEL_DODGE;
+  return SHOWDOWN_OK;
+}
+static void close_bot(void *calls) {
+  fputs("close\n", calls);
+  fclose(calls);
+}
+const void *showdown_query(const char *name) {
+  static const duel_table table = {open_bot, start, play, show, close_bot};
+  return strcmp(name, SHOWDOWN_DUEL_TABLE) ? NULL : &table;
+}
+"#;
+
+#[test]
+fn a_c_plugin_is_called_as_the_header_says() {
+    let desk = Desk::stocked();
+    desk.write("witness.c", WITNESS);
+    desk.compile("witness.c", "witness.so");
+    let result = desk.shell_json("showdown --json scripted.sh ssxrd -vs- witness.so calls 证人");
+    assert_eq!(result["players"][1]["name"], "证人");
+
+    let calls = desk.read("calls");
+    let calls: Vec<_> = calls.lines().collect();
+    let opening = [
+        "start",
+        "turn 1 me 1 0 opponent 1 0 heard 0",
+        "turn 2 me 1 1 opponent 0 0 heard 1",
+        "turn 3 me 1 2 opponent 0 0 heard 4",
+        "turn 4 me 1 3 opponent 0 0 heard 5",
+        "turn 5 me 1 4 opponent 1 0 heard 3",
+    ];
+    assert_eq!(calls[..6], opening);
+    assert_eq!(calls[101..], ["turn 101 me 1 100 opponent 1 96 heard 2", "close"]);
+}
+
+#[test]
+fn the_example_plugin_takes_a_name_and_refuses_more() {
+    let desk = Desk::new();
+    desk.compile(&repository("plugins/sheriff/sheriff.c"), "sheriff.so");
+    let summary = desk.shell_json("showdown bulk 100 --json sheriff.so Wyatt -vs- sheriff.so");
+    let players = json!([{"name": "Wyatt", "faults": {}}, {"name": "sheriff", "faults": {}}]);
+    assert_eq!(summary["players"], players);
+    desk.shell("showdown sheriff.so a b -vs- sheriff.so")
+        .expect_refusal("only [NAME]", "arguments");
+}
+
+#[test]
+fn a_library_that_is_no_plugin_is_refused() {
+    let desk = Desk::new();
+    let query =
+        |body| format!("const void *showdown_query(const char *name) {{ (void)name; {body} }}");
+    for (source, cause, remedy) in [
+        ("int answer = 42;".into(), "no entry point", "showdown_query"),
+        (query("return NULL;"), "does not play showdown", "--game"),
+        (query("static duel_table empty; return &empty;"), "null function", "set open"),
+    ] {
+        desk.write("bot.c", format!("#include \"showdown.h\"\n{source}\n"));
+        desk.compile("bot.c", "bot.so");
+        desk.shell("showdown bot.so -vs- builtin:randomizer").expect_refusal(cause, remedy);
+    }
+}

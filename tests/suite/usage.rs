@@ -1,0 +1,127 @@
+//! The command line: wrong calls, whose words are whose, and the help.
+
+use showdown_tests::{Desk, plugin};
+
+use crate::games::{GAMES, RANDOMIZERS};
+
+/// Each call, in which `BOT` is a good bot, with its cause and its remedy.
+const WRONG_CALLS: &[(&str, &str, &str)] = &[
+    ("BOT", "there is no `-vs-`", "put -vs- between"),
+    ("--json", "there is no `-vs-`", "put -vs- between"),
+    ("BOT vs BOT", "`vs` is not the separator", "put -vs- between"),
+    ("BOT --vs-- BOT", "`--vs--` is not the separator", "put -vs- between"),
+    ("-vs- BOT", "no bot before", "one on each side"),
+    ("BOT -vs-", "no bot after", "one on each side"),
+    ("BOT -vs- -vs- BOT", "no bot after", "one on each side"),
+    ("'' -vs- BOT", "command is empty", "name a program"),
+    ("BOT -vs- BOT -vs- BOT", "for 2 bots, not 3", "leave out"),
+    ("--game chess BOT -vs- BOT", "no game `chess`", "showdown"),
+    ("builtin:nobody -vs- BOT", "no built-in bot `nobody`", "copycat"),
+    ("randomizer -vs- BOT", "no program `randomizer`", "builtin:randomizer"),
+    ("BOT -vs- ./missing", "no program `./missing`", "check the path"),
+    ("'python3 bot.py' -vs- BOT", "no program", "leave out the quotes"),
+    ("./notes.txt -vs- BOT", "not executable", "chmod +x"),
+    ("missing.so -vs- BOT", "no plugin `missing.so`", "build the plugin"),
+    ("plugin:notes.txt -vs- BOT", "not a shared library", "-shared"),
+    ("builtin:copycat Tuco dance -vs- BOT", "`dance` is no FIRST", "arguments"),
+    ("BOT -vs- libshuffler.so Tuco 1 2", "[NAME] [N]", "arguments"),
+    ("bots -vs- BOT", "no bot.toml", "command ="),
+    ("broken -vs- BOT", "line 2", "command ="),
+    ("circle -vs- BOT", "circle", "must name a program"),
+    ("stale -vs- BOT", "`stale/bot.toml`: there is no program `./gone`", "check the path"),
+    ("--record no/file BOT -vs- BOT", "cannot record to no/file", "folder that exists"),
+    ("--seed 1 bulk 5 BOT -vs- BOT", "options stand after", "showdown bulk"),
+    ("bulk 5 -vs- BOT", "no bot before", "one on each side"),
+    ("bulk 5 BOT -vs- ./missing", "no program", "check the path"),
+    ("bulk 5 plugin:notes.txt -vs- BOT", "not a shared library", "-shared"),
+    ("bulk 5 --index 18446744073709551615 BOT -vs- BOT", "past the last index", "lower --index"),
+    ("bulk BOT -vs- BOT", "`builtin:randomizer` is no number of matches", "showdown bulk 1000"),
+    ("bulk python3 bot.py -vs- BOT", "`python3` is no number of matches", "showdown bulk 1000"),
+    ("bulk 1e6 BOT -vs- BOT", "`1e6` is no number of matches", "in digits"),
+    ("example nobody", "no built-in bot `nobody`", "copycat"),
+    ("replay missing.jsonl", "cannot read missing.jsonl", "--record"),
+    ("replay notes.txt", "holds no record", "--record"),
+];
+
+#[test]
+fn a_wrong_call_gets_its_cause_and_remedy() {
+    let desk = Desk::stocked();
+    desk.write("notes.txt", "no bot\n");
+    desk.write("broken/bot.toml", "# mine\ncommand = python3 bot.py\n");
+    desk.write("circle/bot.toml", "command = '.'");
+    desk.write("stale/bot.toml", "command = './gone'");
+    for (call, cause, remedy) in WRONG_CALLS {
+        let call = call.replace("BOT", "builtin:randomizer");
+        desk.shell(&format!("showdown {call}")).expect_refusal(cause, remedy);
+    }
+}
+
+#[test]
+fn a_wrong_option_is_named() {
+    let desk = Desk::new();
+    for (words, said) in [
+        ("--sede 1", "--seed"),
+        ("--seed x", "--seed"),
+        ("--move-time 5", "250ms"),
+        ("bulk 5 --jobs 0", "--jobs"),
+    ] {
+        let ran = desk.shell(&format!("showdown {words} {RANDOMIZERS}")).expect_status(2);
+        assert!(ran.stderr.contains(said) && ran.stdout.is_empty(), "{ran:#?}");
+    }
+    assert!(desk.run(&[]).expect_status(2).stderr.contains("Usage:"));
+}
+
+#[test]
+fn every_word_after_the_first_bot_belongs_to_a_bot() {
+    let desk = Desk::new();
+    for command in ["", "bulk 1"] {
+        for [a, b] in [["--help", "--json"], ["--", "-V"], ["bulk", "$HOME; *"]] {
+            let bots = format!("builtin:randomizer '{a}' -vs- builtin:randomizer '{b}'");
+            let result = desk.shell_json(&format!("showdown {command} --json {bots}"));
+            assert_eq!([0, 1].map(|seat| &result["players"][seat]["name"]), [a, b]);
+        }
+    }
+}
+
+#[test]
+fn two_dashes_let_a_bot_be_named_like_a_command() {
+    let desk = Desk::new();
+    desk.write("bulk/bot.toml", "command = 'builtin:randomizer Tuco'");
+    desk.shell_text("showdown -- bulk -vs- builtin:randomizer");
+    let result = desk.shell_json("showdown --json -- bulk -vs- builtin:randomizer");
+    assert_eq!(result["players"][0]["name"], "Tuco");
+}
+
+#[test]
+fn every_strategy_is_listed() {
+    let desk = Desk::new();
+    let (table, listed) =
+        (desk.shell_text("showdown example -l"), desk.json(&["example", "-l", "--json"]));
+    for game in GAMES {
+        for name in game.strategies.iter().map(|words| words.split(' ').next().unwrap()) {
+            let mut bots = listed["bots"].as_array().unwrap().iter();
+            assert!(bots.any(|bot| bot["game"] == game.name && bot["name"] == name), "{name}");
+            assert!(table.lines().any(|line| line.starts_with(name) && line.contains(game.name)));
+        }
+    }
+}
+
+#[test]
+fn the_examples_in_the_help_run() {
+    let desk = Desk::stocked();
+    desk.link("bot.py", "bots/python/duelist.py");
+    for name in ["randomizer", "copycat"] {
+        desk.link(&format!("target/release/lib{name}.so"), &plugin(name));
+    }
+    for command in ["", "bulk", "replay", "example"] {
+        let help = desk.shell_text(&format!("showdown {command} --help"));
+        let (_, examples) = help.split_once("\nExample").unwrap();
+        let examples: Vec<_> = examples.lines().filter(|line| line.starts_with("  ")).collect();
+        assert!(!examples.is_empty(), "{help}");
+        for example in examples {
+            // Python takes long to start, and a later example replays match 42.
+            let example = example.replace("bulk 100 ", "bulk 2 --index 41 ");
+            desk.shell_text(&example.replace("bulk 1000 ", "bulk 2 "));
+        }
+    }
+}
