@@ -26,9 +26,12 @@ fn the_summary_adds_up_the_matches() {
         let expected = json!({
             "game": game.name, "seed": 7, "games": 200, "wins": wins, "draws": draws,
             "turns": turns, "reasons": reasons, "interrupted": false,
-            "players": [{"name": "randomizer", "faults": {}}, {"name": "randomizer (2)", "faults": {}}],
         });
+        assert_eq!(recorded["players"], unrecorded["players"]);
         for summary in [recorded, unrecorded] {
+            let of_players = |field: &str| [0, 1].map(|seat| &summary["players"][seat][field]);
+            assert_eq!(of_players("name"), ["randomizer", "randomizer (2)"]);
+            assert_eq!(of_players("faults"), [&json!({}); 2]);
             for (field, value) in expected.as_object().unwrap() {
                 assert_eq!(&summary[field], value, "{field} of {}", game.name);
             }

@@ -16,15 +16,26 @@ pub struct Game {
     pub records: &'static [&'static str],
 }
 
-pub const GAMES: &[Game] = &[Game {
-    name: "showdown",
-    options: "--game showdown",
-    strategies: &["randomizer", "copycat Tuco reload", "shuffler Blondie 1"],
-    python_bot: "bots/python/duelist.py",
-    c_plugin: Some("plugins/sheriff/sheriff.c"),
-    c_process: Some("bots/c/hothead.c"),
-    records: &["showdown-v1"],
-}];
+pub const GAMES: &[Game] = &[
+    Game {
+        name: "showdown",
+        options: "--game showdown",
+        strategies: &["randomizer", "copycat Tuco reload", "shuffler Blondie 1"],
+        python_bot: "bots/python/duelist.py",
+        c_plugin: Some("plugins/sheriff/sheriff.c"),
+        c_process: Some("bots/c/hothead.c"),
+        records: &["showdown-v1"],
+    },
+    Game {
+        name: "huaquan",
+        options: "--game huaquan",
+        strategies: &["randomizer", "copycat Li"],
+        python_bot: "bots/python/drinker.py",
+        c_plugin: Some("plugins/tippler/tippler.c"),
+        c_process: None,
+        records: &[],
+    },
+];
 
 /// Two bots that every game has.
 pub const RANDOMIZERS: &str = "builtin:randomizer -vs- builtin:randomizer";
