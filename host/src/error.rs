@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::sys;
+use crate::{sys, text};
 
 /// A wrong call, a bot that cannot be started or a file that cannot be used: exit status 2.
 /// Every other error is a job that failed: status 1.
@@ -21,6 +21,11 @@ impl Refusal {
     /// Says where the cause lies, when that is not in what the user typed.
     pub fn within(self, place: &str) -> Self {
         Self { cause: format!("in {place}: {}", self.cause), ..self }
+    }
+
+    /// For a refusal that a bot may have written.
+    pub fn printable(&self) -> Self {
+        Self::new(text::printable(&self.cause), text::printable(&self.remedy))
     }
 }
 

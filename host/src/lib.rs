@@ -11,6 +11,7 @@ mod record;
 mod referee;
 mod report;
 mod run;
+mod sandbox;
 mod sys;
 mod text;
 

@@ -13,6 +13,7 @@ mod plugin_faults;
 mod process_bots;
 mod records;
 mod resources;
+mod sandbox;
 mod scripts;
 mod signals;
 mod start_up;

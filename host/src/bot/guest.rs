@@ -1,56 +1,113 @@
 //! A strategy in a table, playing as a process bot on this process's stdin and stdout.
+//!
+//! A built-in speaks the game's protocol and nothing else. A library is only ever here because the
+//! referee has isolated it, and adds [`Aside`]s so that it is called and judged as in process.
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::fd::AsFd;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 
 use super::Instance;
+use super::aside::Aside;
 use super::process::LINE_LIMIT;
-use crate::entrant::InProcess;
+use crate::entrant::{Code, InProcess};
 use crate::games::{Game, Rules, View};
-use crate::text;
+use crate::{sys, text};
 
 pub struct Guest<G: Rules> {
     instance: Instance<G::Abi>,
     name: String,
+    pipes: Pipes,
+}
+
+struct Pipes {
+    stdin: BufReader<File>,
     stdout: File,
+    has_asides: bool,
 }
 
 impl<G: Game> Guest<G> {
     /// Creates the bot and begins its match.
     pub fn enter(bot: &InProcess, key: u64) -> Result<Self> {
-        let stdout = io::stdout().as_fd().try_clone_to_owned()?.into();
-        let (mut instance, name) = Instance::open(super::plugin::find_table::<G>(bot)?, bot)?;
+        let mut pipes = Pipes::take(matches!(bot.code, Code::Library(_)))?;
+        let (mut instance, name) =
+            match Self::open(bot, &mut pipes).map_err(|error| error.downcast()) {
+                Ok(opened) => opened,
+                Err(Ok(refusal)) if pipes.has_asides => {
+                    pipes.say(&Aside::Refused(refusal))?;
+                    bail!("the plugin cannot be used");
+                }
+                Err(Ok(refusal)) => bail!(refusal),
+                Err(Err(error)) => return Err(error),
+            };
+        pipes.say_aside(&Aside::Opened { name: name.clone() })?;
         if !instance.start(key) {
-            bail!(instance.take_message());
+            let message = instance.take_message();
+            pipes.say_aside(&Aside::Failed(message.clone()))?;
+            bail!(message);
         }
+        pipes.say_aside(&Aside::Started)?;
         let label = bot.word.trim_start_matches("builtin:");
-        Ok(Self { instance, name: text::bot_name(&name, label), stdout })
+        Ok(Self { instance, name: text::bot_name(&name, label), pipes })
     }
 
     pub fn say_name(&mut self) -> Result<()> {
-        self.say(&self.name.clone())
+        if self.pipes.has_asides { Ok(()) } else { self.pipes.say(&self.name) }
     }
 
-    /// Asks the strategy for its move and prints it.
+    /// Asks the strategy for its move and prints it. Call this once for each view that the referee
+    /// sends, as soon as all its lines are heard. `None` is a turn without a move.
     pub fn answer(&mut self, view: &View<'_, G>) -> Result<Option<G::Move>> {
-        let Some(raw) = self.instance.play(view) else {
-            bail!(self.instance.take_message());
+        if self.pipes.has_asides {
+            match self.hear()?.as_deref().map(Aside::read) {
+                Some(Some(Aside::Play)) => {}
+                Some(Some(Aside::Finish)) => {
+                    self.instance.finish(view);
+                    return Ok(None);
+                }
+                None => return Ok(None),
+                Some(_) => bail!("the plugin's process is out of step with the referee"),
+            }
+        }
+        let (aside, message): (fn(_) -> _, _) = match self.instance.play(view).map(G::check_move) {
+            Some(Ok(chosen)) => return self.pipes.say(&chosen).map(|()| Some(chosen)),
+            Some(Err(wrong)) => (Aside::Invalid, format!("its move is {wrong}")),
+            None => (Aside::Failed, self.instance.take_message()),
         };
-        let chosen = G::check_move(raw).map_err(|wrong| anyhow!("its move is {wrong}"))?;
-        self.say(&chosen)?;
-        Ok(Some(chosen))
+        if !self.pipes.has_asides {
+            bail!(message);
+        }
+        self.pipes.say(&aside(message)).map(|()| None)
     }
 
     /// The referee's next line, or `None` when it has hung up.
     pub fn hear(&mut self) -> Result<Option<String>> {
         let mut line = Vec::new();
-        let mut stdin = io::stdin().lock().take(LINE_LIMIT as u64);
-        let length = stdin.read_until(b'\n', &mut line)?;
+        let length =
+            (&mut self.pipes.stdin).take(LINE_LIMIT as u64).read_until(b'\n', &mut line)?;
         Ok((length > 0).then(|| text::trim(&text::decode(&line)).into()))
+    }
+
+    fn open(bot: &InProcess, pipes: &mut Pipes) -> Result<(Instance<G::Abi>, String)> {
+        let table = super::plugin::find_table::<G>(bot)?;
+        pipes.say_aside(&Aside::Loaded)?;
+        Instance::open(table, bot)
+    }
+}
+
+impl Pipes {
+    fn take(has_asides: bool) -> Result<Self> {
+        let stdin = BufReader::new(io::stdin().as_fd().try_clone_to_owned()?.into());
+        let stdout = io::stdout().as_fd().try_clone_to_owned()?.into();
+        sys::divert_stdio()?;
+        Ok(Self { stdin, stdout, has_asides })
+    }
+
+    fn say_aside(&mut self, aside: &Aside) -> Result<()> {
+        if self.has_asides { self.say(aside) } else { Ok(()) }
     }
 
     fn say(&mut self, line: &dyn Display) -> Result<()> {

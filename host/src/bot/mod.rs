@@ -1,5 +1,7 @@
 //! The one trait behind which a process and a plugin look the same to the referee.
 
+mod aside;
+pub mod fatal;
 mod guest;
 mod plugin;
 mod process;
@@ -9,7 +11,7 @@ use anyhow::Result;
 
 pub use guest::Guest;
 pub use plugin::{Instance, Logged, PluginBot};
-pub use process::ProcessBot;
+pub use process::{IsolatedPlugin, ProcessBot};
 pub use tail::Tail;
 
 use crate::games::{Rules, View};

@@ -117,8 +117,7 @@ fn choose_jobs(asked: Option<NonZeroU16>, plan: &Plan) -> usize {
     let (cores, most) = (sys::cores(), run::most_jobs());
     let Some(asked) = asked.map(|jobs| usize::from(jobs.get())) else {
         // The plugins of a match take turns on one thread, and each process thinks on its own.
-        let processes = plan.entrants.iter().filter(|entrant| entrant.is_process()).count();
-        return (cores / processes.max(1)).clamp(1, most);
+        return (cores / plan.processes().max(1)).clamp(1, most);
     };
     if asked > cores {
         let cores = text::count(cores as u64, "core");

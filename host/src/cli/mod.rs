@@ -4,6 +4,7 @@ mod bulk;
 mod check;
 mod example;
 mod game_options;
+mod guest;
 mod lineup;
 mod play;
 mod replay;
@@ -18,9 +19,12 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::error::{Refusal, explain};
 use crate::report::{self, style::BAD};
 use crate::run::{Ending, Worker};
+use crate::sandbox::Gate;
 use crate::{sys, text};
 
 pub const WORKER_COMMAND: &str = "__worker";
+pub const GATE_COMMAND: &str = "__gate";
+pub const GUEST_COMMAND: &str = "__guest";
 
 const EXAMPLES: &str = "\
 A BOT is a command with its arguments, a plugin (.so, .dylib or plugin:PATH), builtin:NAME, or a
@@ -60,6 +64,10 @@ enum Command {
     Example(example::Args),
     #[command(name = WORKER_COMMAND, hide = true)]
     Worker,
+    #[command(name = GATE_COMMAND, hide = true)]
+    Gate(Gate),
+    #[command(name = GUEST_COMMAND, hide = true)]
+    Guest(guest::Args),
 }
 
 /// Runs the command that this process was started with.
@@ -80,6 +88,8 @@ fn run() -> Result<ExitCode> {
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Replay(args)) => replay::run(&args).map(|()| ExitCode::SUCCESS),
         Some(Command::Example(args)) => example::run(&args).map(|()| ExitCode::SUCCESS),
+        Some(Command::Gate(gate)) => gate.pass().map(|()| ExitCode::SUCCESS),
+        Some(Command::Guest(args)) => guest::run(&args).map(|()| ExitCode::SUCCESS),
         Some(Command::Worker) => Worker::main().map(|()| ExitCode::SUCCESS),
     }
 }

@@ -12,6 +12,7 @@ use crate::entrant::Entrant;
 use crate::error::Refusal;
 use crate::games::AnyGame;
 use crate::run::{Logging, Plan, Run};
+use crate::sandbox::{Confinement, Size};
 use crate::text;
 
 /// JavaScript and `jq` hold whole numbers below this exactly.
@@ -34,6 +35,12 @@ pub struct Settings {
     /// The time for a bot to start, or off [default: 10s]
     #[arg(long, value_name = "T")]
     start_time: Option<TimeLimit>,
+    /// Confine the bots: only their own files, a scratch folder and no network
+    #[arg(long)]
+    sandbox: bool,
+    /// The most memory that a bot may use, such as 256M
+    #[arg(long, value_name = "SIZE")]
+    memory: Option<Size>,
     /// Keep each bot's stderr and a timed transcript in this folder
     #[arg(long, value_name = "DIR")]
     log: Option<PathBuf>,
@@ -75,6 +82,7 @@ impl Settings {
     pub fn plan(&self, bots: &[&[String]], first_index: u64) -> Result<Plan> {
         let game = self.game()?;
         let options = self.game_options.read()?;
+        let confinement = Confinement::new(self.sandbox, self.memory)?;
         let folder = std::env::current_dir().context("cannot find the working folder")?;
         let entrants = bots.iter().map(|words| Entrant::resolve(words, &folder, game));
         let entrants = entrants.collect::<Result<_, _>>().map_err(|refusal| match bots[0] {
@@ -97,6 +105,7 @@ impl Settings {
             seed: self.seed.unwrap_or_else(|| rand::random_range(..RANDOM_SEEDS)),
             entrants,
             limits: game.limits(limit(self.start_time), limit(self.move_time)),
+            confinement,
             recording: true,
             sparring: false,
             logging: Logging {
@@ -121,6 +130,7 @@ impl Settings {
         {
             words.extend(limit.into_iter().flat_map(|limit| [option.into(), limit.word()]));
         }
+        words.extend(plan.confinement.words());
         words.extend(["--seed".into(), plan.seed.to_string(), "--index".into(), index.to_string()]);
         if bots.first().is_some_and(|word| word.starts_with('-') || super::is_command(word)) {
             words.push("--".into());

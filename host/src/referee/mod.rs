@@ -66,6 +66,10 @@ impl<G: Game, B: Bot<G>> Referee<G, B> {
         loop {
             sheet.turn += 1;
             collect_replies(game, bots, replies, sheet, witness);
+            if let Some(cut) = sheet.forfeit() {
+                end(bots, None::<&G>, sheet);
+                return Ok(cut.verdict(game, seats));
+            }
             if self.sparring {
                 game.spar(keys.index, replies);
             }

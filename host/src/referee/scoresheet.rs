@@ -52,6 +52,8 @@ pub struct Scoresheet {
     /// Over all matches since they were last taken.
     pub times: Vec<AnswerTimes>,
     has_faults: bool,
+    /// Set by a plugin that died or hung in a process of its own.
+    cut: Option<Cut>,
     changed: bool,
 }
 
@@ -62,6 +64,7 @@ impl Scoresheet {
             cards: vec![Card::default(); seats],
             times: vec![AnswerTimes::default(); seats],
             has_faults: false,
+            cut: None,
             changed: false,
         }
     }
@@ -71,6 +74,7 @@ impl Scoresheet {
         self.turn = 0;
         if std::mem::take(&mut self.has_faults) {
             self.cards.iter_mut().for_each(|card| card.faults.clear());
+            self.cut = None;
         }
     }
 
@@ -83,7 +87,7 @@ impl Scoresheet {
         self.has_faults
     }
 
-    /// The end of a match in which some bots did not get through start-up.
+    /// The end of a match in which some bots did not get through start-up, or one cut it short.
     #[inline]
     pub fn forfeit(&self) -> Option<Cut> {
         if !self.has_faults {
@@ -92,7 +96,17 @@ impl Scoresheet {
         let is_absent = |&seat: &usize| self.cards[seat].fault(FaultKind::NoName).is_some();
         let losers: Seats = (0..self.cards.len()).filter(is_absent).collect();
         let reason = CutReason::Forfeit;
-        (!losers.is_empty()).then_some(Cut { reason, losers })
+        (!losers.is_empty()).then_some(Cut { reason, losers }).or(self.cut)
+    }
+
+    /// Ends the match with this bot's loss, unless another has ended it.
+    pub fn cut_short(&mut self, seat: usize, reason: CutReason, kind: FaultKind, why: Evidence) {
+        if self.cut.is_none() {
+            // The fault that ended the match says more than an earlier panic.
+            self.cards[seat].faults.retain(|fault| fault.kind != kind);
+            self.blame(seat, kind, || why);
+            self.cut = Some(Cut { reason, losers: Seats::only(seat) });
+        }
     }
 
     pub fn set_name(&mut self, seat: usize, name: String) {

@@ -9,6 +9,7 @@ use super::Block;
 use crate::entrant::Entrant;
 use crate::error::Refusal;
 use crate::referee::{Card, Keys, Limits};
+use crate::sandbox::Confinement;
 
 /// Everything that decides how the matches of a run are played, but for their indexes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -18,6 +19,7 @@ pub struct Plan {
     pub seed: u64,
     pub entrants: Vec<Entrant>,
     pub limits: Limits,
+    pub confinement: Confinement,
     /// Whether each match is reported with its moves, and not only counted.
     pub recording: bool,
     /// Whether the last seat is the sparring partner of `showdown check`.
@@ -29,6 +31,13 @@ impl Plan {
     #[inline]
     pub fn keys(&self, index: u64) -> Keys {
         Keys { seed: self.seed, index }
+    }
+
+    /// How many of the bots run as processes of their own.
+    pub fn processes(&self) -> usize {
+        let is_apart =
+            |entrant: &&Entrant| entrant.is_process() || self.confinement.isolates(entrant);
+        self.entrants.iter().filter(is_apart).count()
     }
 }
 

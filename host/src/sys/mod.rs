@@ -30,6 +30,24 @@ pub struct Load {
     pub cpu: Duration,
 }
 
+/// What one process holds. Memory is in bytes, and leaves out mapped files.
+#[derive(Clone, Copy, Debug)]
+pub struct Footprint {
+    pub pid: Pid,
+    pub threads: u64,
+    pub memory: u64,
+    /// The most memory that it has held.
+    pub peak: u64,
+}
+
+/// Gives a plugin nothing to read, and sends what it prints where its stderr goes.
+pub fn divert_stdio() -> io::Result<()> {
+    rustix::stdio::dup2_stdin(std::fs::File::open("/dev/null")?)?;
+    rustix::stdio::dup2_stdout(io::stderr())?;
+    unbuffer_c_stdout();
+    Ok(())
+}
+
 /// The id of a child that has not been waited for.
 pub fn pid_of(child: &tokio::process::Child) -> io::Result<Pid> {
     let pid = child.id().and_then(|id| Pid::from_raw(id.cast_signed()));

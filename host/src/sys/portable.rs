@@ -1,11 +1,11 @@
 //! Stand-ins for the calls that only Linux has. With them a clock is a plain wall clock, and a
-//! child that leaves its process group is not found.
+//! child that leaves its process group is not found. No bot can be confined.
 
 use std::fs::File;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{Load, Pid};
+use super::{Footprint, Load, Pid};
 
 pub fn adopt_orphans() -> io::Result<()> {
     Ok(())
@@ -33,4 +33,32 @@ pub fn process_load(_: Pid) -> Load {
 
 pub fn tree_load(_: Pid) -> Load {
     Load::default()
+}
+
+pub fn confine(_: &[PathBuf], _: &[&Path]) -> anyhow::Result<()> {
+    try_confinement()
+}
+
+pub fn try_confinement() -> anyhow::Result<()> {
+    anyhow::bail!("it is not Linux")
+}
+
+pub fn close_inherited_files() -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub fn footprints(_: Pid) -> Vec<Footprint> {
+    Vec::new()
+}
+
+pub fn footprint(_: Pid) -> Option<Footprint> {
+    None
+}
+
+pub fn memory_share(_: Pid) -> Option<u64> {
+    None
+}
+
+pub fn open_files() -> Vec<PathBuf> {
+    Vec::new()
 }

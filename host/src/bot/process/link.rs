@@ -71,6 +71,10 @@ impl Link {
         }))
     }
 
+    pub fn pid(&self) -> Pid {
+        self.pid
+    }
+
     /// Writes what fits in the pipe now, and keeps the rest for when the bot reads.
     pub fn send(&mut self, lines: &str) {
         self.notebook.told(lines);

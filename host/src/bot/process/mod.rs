@@ -4,6 +4,7 @@
 //! at once, whichever the referee happens to be waiting for.
 
 mod diagnosis;
+mod isolated;
 mod lines;
 mod link;
 
@@ -14,6 +15,7 @@ use tokio::process::Command;
 use tokio::runtime::Runtime;
 use tokio::task::JoinHandle;
 
+pub use isolated::IsolatedPlugin;
 pub use lines::LINE_LIMIT;
 use link::{Heard, Link};
 
@@ -23,11 +25,13 @@ use crate::error::Refusal;
 use crate::games::{Game, View};
 use crate::referee::{Answer, Evidence, FaultKind, Keys, Limits, Reply, Scoresheet, Stopwatch};
 use crate::run::{self, Notebook, Plan};
+use crate::sandbox::Cell;
 use crate::{sys, text};
 
 pub struct ProcessBot<'runtime> {
     runtime: &'runtime Runtime,
     command: Command,
+    cell: Cell,
     label: String,
     seat: usize,
     limits: Limits,
@@ -56,13 +60,18 @@ struct Hearing {
 }
 
 impl<'runtime> ProcessBot<'runtime> {
-    pub fn new(program: &Program, seat: usize, plan: &Plan, runtime: &'runtime Runtime) -> Self {
-        let mut command = Command::new(&program.path);
-        command.args(&program.args).current_dir(&program.folder);
+    pub fn new(
+        program: &Program,
+        seat: usize,
+        plan: &Plan,
+        runtime: &'runtime Runtime,
+    ) -> Result<Self> {
+        let (cell, mut command) = Cell::new(program, seat, plan)?;
         command.env("SHOWDOWN_GAME", &plan.game);
-        Self {
+        Ok(Self {
             runtime,
             command,
+            cell,
             label: plan.entrants[seat].label.clone(),
             seat,
             limits: plan.limits,
@@ -71,7 +80,14 @@ impl<'runtime> ProcessBot<'runtime> {
             has_ever_run: false,
             name_is_a_move: false,
             message: String::new(),
-        }
+        })
+    }
+
+    fn spawn(&mut self) -> std::io::Result<Box<Link>> {
+        self.cell.furnish(&mut self.command)?;
+        let link = Link::spawn(&mut self.command, self.notebook.clone())?;
+        self.cell.watch(link.pid())?;
+        Ok(link)
     }
 
     fn listen(&mut self, mut link: Box<Link>, limit: Option<Duration>) {
@@ -98,6 +114,9 @@ impl<'runtime> ProcessBot<'runtime> {
         let Hearing { mut link, watch, heard } = self.join(task);
         let (turn, limits) = (sheet.turn, self.limits);
         let (kind, evidence, answer) = match heard {
+            _ if let Some(evidence) = self.cell.breach() => {
+                (FaultKind::Crash, evidence, Answer::Gone)
+            }
             Heard::Line(line) => {
                 self.state = State::Idle(link);
                 return Ok((line, watch));
@@ -121,7 +140,7 @@ impl<'runtime> ProcessBot<'runtime> {
             sheet.blame(self.seat, kind, diagnosis::flood);
         }
         let kind = if turn == 0 { FaultKind::NoName } else { kind };
-        sheet.blame(self.seat, kind, || evidence.stderr(link.stderr_tail()));
+        sheet.blame(self.seat, kind, || self.cell.explain(evidence.stderr(link.stderr_tail())));
         Err(answer)
     }
 
@@ -148,8 +167,9 @@ impl<G: Game> Bot<G> for ProcessBot<'_> {
         self.notebook.begin_match(keys.index);
         self.command.env("SHOWDOWN_SEED", keys.seat(self.seat).to_string());
         let _in_runtime = self.runtime.enter();
+        let spawned = run::unless_abandoned(|| self.spawn());
         let cannot_start = || format!("cannot start {}", text::quote(&self.label));
-        match run::unless_abandoned(|| Link::spawn(&mut self.command, self.notebook.clone())) {
+        match spawned {
             Ok(link) => self.listen(link, self.limits.start),
             Err(error) if sys::remedy_for_shortage(&error).is_some() => {
                 return Err(error).with_context(cannot_start);
@@ -212,5 +232,6 @@ impl<G: Game> Bot<G> for ProcessBot<'_> {
         if let State::Leaving(task) = std::mem::take(&mut self.state) {
             self.join(task);
         }
+        self.cell.vacate();
     }
 }

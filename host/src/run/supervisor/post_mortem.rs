@@ -1,17 +1,15 @@
 //! Works out who killed a worker, and the result of the match that it was playing.
 
 use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
 
 use anyhow::{Result, bail};
 
 use super::child::Death;
 use super::site::Site;
-use crate::entrant::Transport;
-use crate::error::Refusal;
+use crate::bot::fatal::{cannot_load, diagnose};
 use crate::record::{Ended, Record};
-use crate::referee::{Card, Cut, CutReason, Evidence, FaultKind, Seats};
-use crate::run::{Block, Call, Phase, Plan, Tally};
+use crate::referee::{Card, Cut, Evidence, FaultKind, Seats};
+use crate::run::{Block, Call, Phase, Tally};
 use crate::{sys, text};
 
 /// How often a match is tried again when its worker died for no reason that a bot gave.
@@ -43,28 +41,6 @@ pub fn examine(site: &Site, death: Death, index: u64, earlier_deaths: u32) -> Re
         bail!(cannot_load(plan, call, death.status));
     }
     cut_match(site, death, index, call).map(Finding::Culprit)
-}
-
-fn cannot_load(plan: &Plan, call: Call, status: Option<ExitStatus>) -> Refusal {
-    let entrant = &plan.entrants[call.seat()];
-    let word = text::quote(match &entrant.transport {
-        Transport::InProcess(bot) => &bot.word,
-        Transport::Process(_) => &entrant.label,
-    });
-    match (status.map(sys::describe_exit), call.phase()) {
-        (None, _) => Refusal::new(
-            format!("{word} was not ready within the start time"),
-            "look for an endless loop where it is created, or raise --start-time",
-        ),
-        (Some(status), Phase::Load) => Refusal::new(
-            format!("{word} is truncated or damaged: loading it ended in {status}"),
-            "build or copy it again",
-        ),
-        (Some(status), _) => Refusal::new(
-            format!("{word} crashed while it was created: {status}"),
-            "check its arguments, and its `new` in Rust or `open` in C",
-        ),
-    }
 }
 
 fn cut_match(site: &Site, death: Death, index: u64, call: Call) -> Result<Block> {
@@ -102,27 +78,4 @@ fn cut_match(site: &Site, death: Death, index: u64, call: Call) -> Result<Block>
         block.records.push(Record::new(plan, ended, |seat| playback.standing(seat)));
     }
     Ok(block)
-}
-
-fn diagnose(
-    plan: &Plan,
-    call: Call,
-    status: Option<ExitStatus>,
-) -> (CutReason, FaultKind, Evidence) {
-    let Some(status) = status else {
-        let (limit, option) = match call.phase() {
-            Phase::Start => (plan.limits.start, "--start-time"),
-            _ => (plan.limits.answer, "--move-time"),
-        };
-        let limit = humantime::format_duration(limit.unwrap_or_default());
-        let evidence = Evidence::new(format!("no answer within {limit}"))
-            .help(format!("look for an endless loop, or raise {option}"));
-        return (CutReason::Timeout, FaultKind::Timeout, evidence);
-    };
-    let evidence = Evidence::ending(status);
-    let evidence = match status.code() {
-        Some(_) => evidence.help("a plugin must not call exit, which ends its opponent too"),
-        None => evidence,
-    };
-    (CutReason::Forfeit, FaultKind::Crash, evidence)
 }

@@ -31,7 +31,8 @@ impl<'run> Site<'run> {
     pub fn prepare(run: &'run Run) -> Result<Self> {
         sys::adopt_orphans()?;
         let mut plan = run.plan.clone();
-        let scratch = copy_libraries(&mut plan)?;
+        let mut scratch = copy_libraries(&mut plan)?;
+        plan.confinement.prepare(&run.plan.entrants, run.log_folder.as_deref(), &mut scratch)?;
         let scratch_path = scratch.as_ref().map(|folder| folder.path().into());
         let briefing = Briefing { plan, scratch: scratch_path };
         Ok(Self {

@@ -19,7 +19,7 @@ use session::Session;
 
 use super::plan::{Order, Report, Sheet};
 use super::{Notebook, Page, Plan};
-use crate::bot::{Bot, Logged, PluginBot, ProcessBot};
+use crate::bot::{Bot, IsolatedPlugin, Logged, PluginBot, ProcessBot};
 use crate::entrant::{Entrant, Transport};
 use crate::error::explain;
 use crate::games::{self, Game};
@@ -39,10 +39,7 @@ impl Worker {
         let socket = UnixStream::from(std::io::stdin().as_fd().try_clone_to_owned()?);
         let page = File::from(std::io::stdout().as_fd().try_clone_to_owned()?);
         let page = Page::map(&page).context("only showdown itself can start a worker")?;
-        // A plugin reads nothing, and what it prints goes where its stderr goes.
-        rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
-        rustix::stdio::dup2_stdout(std::io::stderr())?;
-        sys::unbuffer_c_stdout();
+        sys::divert_stdio()?;
         sys::adopt_orphans()?;
 
         let (plan, orders) = lifeline::hold(socket.try_clone()?)?;
@@ -72,19 +69,21 @@ impl Worker {
             return Session::<G, PluginBot<G>>::new(&self, bots, sheet)?.obey();
         }
         let runtime = runtime(plugins.iter().any(Option::is_some))?;
-        let mut plugins = plugins.into_iter().flatten();
-        let seat_bot = |(seat, entrant): (usize, &Entrant)| -> Option<Box<dyn Bot<G>>> {
-            Some(match &entrant.transport {
-                Transport::Process(program) => {
-                    Box::new(ProcessBot::new(program, seat, &self.plan, &runtime))
+        let plan = &self.plan;
+        let seat_bot = |(seat, plugin): (usize, Option<_>)| -> Result<Box<dyn Bot<G>>> {
+            Ok(match (plugin, &entrants[seat].transport) {
+                (Some(bot), _) => {
+                    Box::new(Logged { bot, notebook: Notebook::new(plan.logging, seat) })
                 }
-                Transport::InProcess(_) => Box::new(Logged {
-                    bot: plugins.next()?,
-                    notebook: Notebook::new(self.plan.logging, seat),
-                }),
+                (None, Transport::InProcess(bot)) => {
+                    Box::new(IsolatedPlugin::new(bot, seat, plan, &runtime)?)
+                }
+                (None, Transport::Process(program)) => {
+                    Box::new(ProcessBot::new(program, seat, plan, &runtime)?)
+                }
             })
         };
-        let bots = entrants.iter().enumerate().filter_map(seat_bot).collect();
+        let bots = plugins.into_iter().enumerate().map(seat_bot).collect::<Result<_>>()?;
         Session::new(&self, bots, sheet)?.obey()
     }
 
@@ -94,8 +93,9 @@ impl Worker {
         entrant: &Entrant,
         sheet: &mut Scoresheet,
     ) -> Result<Option<PluginBot<'_, G>>> {
-        let Transport::InProcess(bot) = &entrant.transport else {
-            return Ok(None);
+        let bot = match &entrant.transport {
+            Transport::InProcess(bot) if !self.plan.confinement.isolates(entrant) => bot,
+            _ => return Ok(None),
         };
         let (bot, name) = PluginBot::open(bot, seat, &self.page)?;
         sheet.set_name(seat, text::bot_name(&name, &entrant.label));

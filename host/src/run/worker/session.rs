@@ -8,7 +8,6 @@ use serde::Deserialize;
 
 use super::{Worker, send};
 use crate::bot::Bot;
-use crate::entrant::Entrant;
 use crate::games::Game;
 use crate::record::{self, Ended, Record};
 use crate::referee::{Referee, Reply, Scoresheet, Witness};
@@ -32,7 +31,7 @@ impl<'worker, G: Game, B: Bot<G>> Session<'worker, G, B> {
             worker,
             options: G::Options::deserialize(&plan.options)?,
             referee: Referee::new(bots, sheet, plan.sparring),
-            spared: plan.entrants.iter().any(Entrant::is_process).then(sys::own_children),
+            spared: (plan.processes() > 0).then(sys::own_children),
         })
     }
 

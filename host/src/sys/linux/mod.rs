@@ -1,11 +1,18 @@
 //! The calls that only Linux has.
 
+mod confine;
+mod footprint;
+mod seccomp;
+
 use std::fs::{self, File};
 use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use rustix::process::{WaitId, WaitIdOptions};
+
+pub use confine::{close_inherited_files, confine, try_confinement};
+pub use footprint::{footprint, footprints, memory_share, open_files};
 
 use super::{Load, Pid};
 

@@ -1,0 +1,41 @@
+//! What the referee and a plugin's own process say beside the game's protocol, which has no words
+//! for these things.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Refusal;
+
+/// No move of any game begins with this.
+const MARK: char = '!';
+
+#[derive(Serialize, Deserialize)]
+pub enum Aside {
+    /// The referee follows each view with one of these two, to say which call it is for.
+    Play,
+    Finish,
+    /// The process begins with these three, unless a refusal or a failure cuts it short.
+    Loaded,
+    Opened {
+        name: String,
+    },
+    Started,
+    Refused(Refusal),
+    /// A call panicked or gave up, with this message.
+    Failed(String),
+    /// What is wrong with the move that the plugin gave.
+    Invalid(String),
+}
+
+impl Aside {
+    pub fn read(line: &str) -> Option<Self> {
+        serde_json::from_str(line.strip_prefix(MARK)?).ok()
+    }
+}
+
+impl fmt::Display for Aside {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{MARK}{}", serde_json::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}

@@ -1,0 +1,77 @@
+//! What a bot in the sandbox may read.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::runtimes;
+use crate::entrant::{Entrant, Transport};
+use crate::run::Plan;
+
+/// They mean something else in each process. The rest of /proc would show the referee's command
+/// line, and with it the seed.
+const ITSELF: [&str; 2] = ["/proc/self", "/proc/self/exe"];
+
+/// No path here holds a link.
+#[derive(Serialize, Deserialize)]
+pub struct Readable {
+    /// Files, and folders with all that they hold.
+    trees: Vec<PathBuf>,
+    /// What is left out where it lies inside one of the trees.
+    hidden: Vec<PathBuf>,
+}
+
+impl Readable {
+    pub fn of(seat: usize, plan: &Plan) -> Self {
+        let entrant = &plan.entrants[seat];
+        let own: Vec<_> = files_of(entrant).collect();
+        let mut hidden: Vec<_> = plan.entrants.iter().flat_map(files_of).collect();
+        hidden.retain(|path| !own.contains(path));
+        hidden.extend_from_slice(&plan.confinement.results);
+
+        let mut trees = runtimes::installed(&entrant.origin.folder);
+        if let Transport::Process(program) = &entrant.transport {
+            trees.extend(runtimes::needed_by(&program.path));
+        }
+        trees.retain(|tree| !hidden.iter().any(|secret| tree.starts_with(secret)));
+        trees.extend(own);
+        trees.extend(super::library(entrant).and_then(|copy| copy.canonicalize().ok()));
+        trees.retain(|tree| tree.to_str().is_some());
+        trees.sort();
+        trees.dedup();
+
+        // These can lie inside a system folder, as /usr/src/app does.
+        hidden.extend(entrant.origin.folder.canonicalize());
+        hidden.push(plan.confinement.grounds.clone());
+        Self { trees, hidden }
+    }
+
+    /// The files and folders to grant to this process.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let mut paths = ITSELF.map(PathBuf::from).to_vec();
+        for tree in &self.trees {
+            self.add_around_hidden(tree, &mut paths);
+        }
+        paths
+    }
+
+    /// Landlock has no exceptions, so a folder with something to hide is granted entry by entry.
+    fn add_around_hidden(&self, tree: &Path, paths: &mut Vec<PathBuf>) {
+        if !self.hidden.iter().any(|secret| secret != tree && secret.starts_with(tree)) {
+            return paths.push(tree.into());
+        }
+        for entry in fs::read_dir(tree).into_iter().flatten().flatten() {
+            let path = entry.path();
+            // A grant would follow a link to wherever its author likes.
+            if !path.is_symlink() && !self.hidden.contains(&path) {
+                self.add_around_hidden(&path, paths);
+            }
+        }
+    }
+}
+
+/// Where a bot's files really are.
+pub fn files_of(entrant: &Entrant) -> impl Iterator<Item = PathBuf> {
+    entrant.origin.files.iter().filter_map(|file| file.path.canonicalize().ok())
+}

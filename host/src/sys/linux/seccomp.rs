@@ -1,0 +1,191 @@
+//! Bars the system calls that reach past Landlock.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use libc::*;
+use seccompiler::SeccompCmpOp::{self, Eq, MaskedEq, Ne};
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule,
+    sock_filter,
+};
+
+/// A call, and the tests on its arguments that must all hold. A test is the argument's place, a
+/// comparison and a value.
+type Case = (c_long, Vec<(u8, SeccompCmpOp, u64)>);
+
+/// The lists below were drawn up for the calls to this one, those of Linux 6.4.
+const LAST_KNOWN_CALL: u32 = 450;
+
+#[rustfmt::skip]
+const FORBIDDEN: &[c_long] = &[
+    // The network, and services on this machine.
+    SYS_socket,
+    // Other processes.
+    SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_process_madvise, SYS_pidfd_getfd,
+    SYS_kcmp, SYS_ioprio_set, SYS_migrate_pages, SYS_move_pages, SYS_perf_event_open,
+    // What all the processes of a user share.
+    SYS_shmget, SYS_shmat, SYS_shmctl, SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl,
+    SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl, SYS_mq_open, SYS_mq_unlink,
+    SYS_add_key, SYS_request_key, SYS_keyctl,
+    // What Landlock lets an owner do to any file.
+    SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_truncate,
+    SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
+    SYS_inotify_add_watch, SYS_fanotify_init,
+    // Large parts of the kernel that no bot needs.
+    SYS_unshare, SYS_setns, SYS_bpf, SYS_userfaultfd, SYS_syslog,
+];
+
+#[cfg(target_arch = "x86_64")]
+const FORBIDDEN_OLD_FORMS: &[c_long] =
+    &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+#[cfg(not(target_arch = "x86_64"))]
+const FORBIDDEN_OLD_FORMS: &[c_long] = &[];
+
+/// Each call that opens a file, and the place of its flags.
+const OPENS: &[(c_long, u8)] = &[
+    (SYS_openat, 2),
+    #[cfg(target_arch = "x86_64")]
+    (SYS_open, 1),
+];
+
+/// Runtimes do without these on a kernel that lacks them. A filter cannot see what the first three
+/// are asked to do, and the others take room that the warden cannot see.
+const ABSENT: &[c_long] = &[
+    SYS_clone3,
+    SYS_openat2,
+    SYS_io_uring_setup,
+    SYS_memfd_create,
+    SYS_memfd_secret,
+    SYS_fallocate,
+];
+
+/// They seem to work, but a bot's family stays in the one group that a single signal ends.
+const IGNORED: &[c_long] = &[SYS_setsid, SYS_setpgid];
+
+const F_SETOWN_EX: u64 = 15;
+const FIOSETOWN: u64 = 0x8901;
+const SIOCSPGRP: u64 = 0x8902;
+const FS_IOC_FSSETXATTR: u64 = 0x401c_5820;
+const FS_IOC_SETFLAGS: u64 = 0x4008_6602;
+const SOCKET_TYPE: u64 = 0xf;
+
+/// Filters the calling thread, and whatever it starts.
+pub fn install(landlock_scopes_signals: bool) -> Result<()> {
+    let mut forbidden = always(&[FORBIDDEN, FORBIDDEN_OLD_FORMS].concat());
+    forbidden.extend(forbidden_uses());
+    if !landlock_scopes_signals {
+        forbidden.extend(signals_to_others());
+    }
+    let filters = [
+        compile(forbidden, EPERM)?,
+        compile(always(ABSENT), ENOSYS)?,
+        compile(always(IGNORED), 0)?,
+        unknown_calls(),
+    ];
+    Ok(filters.iter().try_for_each(|filter| seccompiler::apply_filter(filter))?)
+}
+
+fn always(calls: &[c_long]) -> Vec<Case> {
+    calls.iter().map(|&call| (call, Vec::new())).collect()
+}
+
+fn forbidden_uses() -> Vec<Case> {
+    let has_flag = |place, flag: c_int| (place, MaskedEq(flag as u64), flag as u64);
+    let mut cases = vec![
+        // A datagram socket can send to any address, even if it is one of a pair.
+        (SYS_socketpair, vec![(0, Ne, AF_UNIX as u64)]),
+        (SYS_socketpair, vec![(1, MaskedEq(SOCKET_TYPE), SOCK_DGRAM as u64)]),
+        (SYS_socketpair, vec![(1, MaskedEq(SOCKET_TYPE), SOCK_RAW as u64)]),
+        // Ways out of the warden's sight.
+        (SYS_clone, vec![has_flag(0, CLONE_PARENT)]),
+        (SYS_clone, vec![has_flag(0, CLONE_NEWUSER)]),
+        (SYS_prctl, vec![(0, Eq, PR_SET_CHILD_SUBREAPER as u64)]),
+        (SYS_setpriority, vec![(0, Ne, PRIO_PROCESS as u64)]),
+        (SYS_setpriority, vec![(1, Ne, 0)]),
+        (SYS_ioctl, vec![(1, Eq, FS_IOC_SETFLAGS)]),
+        (SYS_ioctl, vec![(1, Eq, FS_IOC_FSSETXATTR)]),
+        // Times may be set on an open file, as `touch` does, but not by a path.
+        (SYS_utimensat, vec![(1, Ne, 0)]),
+    ];
+    let on_a_process = [
+        SYS_prlimit64,
+        SYS_sched_setaffinity,
+        SYS_sched_setattr,
+        SYS_sched_setparam,
+        SYS_sched_setscheduler,
+    ];
+    cases.extend(on_a_process.map(|call| (call, vec![(0, Ne, 0)])));
+    // Before Linux 6.2, Landlock lets a file be emptied by opening it not for writing.
+    let mask = (O_TRUNC | O_WRONLY | O_RDWR) as u64;
+    for &(call, place) in OPENS {
+        cases.extend(
+            [O_TRUNC as u64, mask].map(|flags| (call, vec![(place, MaskedEq(mask), flags)])),
+        );
+    }
+    cases
+}
+
+/// Before Linux 6.12 a filter has to do, and it knows only the bot's first process and its group.
+fn signals_to_others() -> Vec<Case> {
+    let own = std::process::id();
+    let others = || vec![(0, Ne, own.into()), (0, Ne, own.wrapping_neg().into()), (0, Ne, 0)];
+    let senders = [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
+    let mut cases = senders.map(|call| (call, others())).to_vec();
+    cases.push((SYS_pidfd_send_signal, Vec::new()));
+    // A file can be told whom to signal.
+    cases.extend([F_SETOWN as u64, F_SETOWN_EX].map(|order| (SYS_fcntl, vec![(1, Eq, order)])));
+    cases.extend([FIOSETOWN, SIOCSPGRP].map(|order| (SYS_ioctl, vec![(1, Eq, order)])));
+    cases
+}
+
+fn compile(cases: Vec<Case>, errno: c_int) -> Result<BpfProgram> {
+    let mut rules = BTreeMap::<_, Vec<_>>::new();
+    for (call, tests) in cases {
+        // The kernel ignores the upper half of an `int`, so the filter must too.
+        let width =
+            if call == SYS_utimensat { SeccompCmpArgLen::Qword } else { SeccompCmpArgLen::Dword };
+        let conditions = (tests.into_iter())
+            .map(|(place, test, value)| SeccompCondition::new(place, width.clone(), test, value))
+            .collect::<Result<Vec<_>, _>>()?;
+        let rules = rules.entry(call).or_default();
+        if !conditions.is_empty() {
+            rules.push(SeccompRule::new(conditions)?);
+        }
+    }
+    let (action, arch) = (SeccompAction::Errno(errno as u32), std::env::consts::ARCH.try_into()?);
+    Ok(SeccompFilter::new(rules, SeccompAction::Allow, action, arch)?.try_into()?)
+}
+
+/// Newer calls, and the x32 numbers of all calls, seem not to exist. seccompiler has no ranges.
+fn unknown_calls() -> BpfProgram {
+    let step = |code: u32, k, jf| sock_filter { code: code as u16, jt: 0, jf, k };
+    vec![
+        step(BPF_LD | BPF_W | BPF_ABS, std::mem::offset_of!(seccomp_data, nr) as u32, 0),
+        step(BPF_JMP | BPF_JGT | BPF_K, LAST_KNOWN_CALL, 1),
+        step(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS as u32, 0),
+        step(BPF_RET | BPF_K, SECCOMP_RET_ALLOW, 0),
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::{Command, Stdio};
+
+    use rustix::fs::{Mode, OFlags};
+    use rustix::io::Errno;
+    use rustix::process::{Pid, getpid, test_kill_process};
+
+    #[test]
+    fn the_filter_alone_bars_what_an_old_landlock_allows() {
+        let mut other = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
+        let (pid, file) = (Pid::from_child(&other), tempfile::NamedTempFile::new().unwrap());
+        let filtered = std::thread::spawn(move || {
+            super::install(false).unwrap();
+            let emptied = rustix::fs::open(file.path(), OFlags::TRUNC, Mode::empty());
+            [test_kill_process(getpid()), test_kill_process(pid), emptied.map(drop)]
+        });
+        assert_eq!(filtered.join().unwrap(), [Ok(()), Err(Errno::PERM), Err(Errno::PERM)]);
+        other.wait().unwrap();
+    }
+}

@@ -1,0 +1,311 @@
+//! `--sandbox` and `--memory`. A guard is tried only on what the test has set up, and the same
+//! attempt must work without the option.
+
+#![cfg(target_os = "linux")]
+
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::net::{UnixDatagram, UnixListener};
+
+use serde_json::{Value, json};
+use showdown_tests::{Desk, binary, fixture, plugin, repository};
+
+const LOOP: &str = "while echo dodge; do read x || exit; done";
+const PYTHON_LOOP: &str = "import sys
+print('dodge', flush=True)
+for _ in sys.stdin: print('dodge', flush=True)";
+
+/// Gets a Python bot through start-up, so that what it does next is done in turn 2.
+const FIRST_TURN: &str = "import _thread, os, time
+print('n\\ndodge', flush=True)
+input()";
+
+/// The first player of a match against a built-in. `bot` may begin with options.
+fn player(desk: &Desk, bot: &str) -> Value {
+    let line = format!("showdown --json --seed 1 --move-time 20s {bot} -vs- builtin:randomizer");
+    desk.shell_json(&line)["players"][0].take()
+}
+
+#[track_caller]
+fn assert_plays(desk: &Desk, bot: &str) {
+    assert_eq!(player(desk, bot)["faults"], json!([]), "{bot}");
+}
+
+#[track_caller]
+fn assert_fault(desk: &Desk, bot: &str, kind: &str, detail: &str) {
+    let fault = player(desk, bot)["faults"][0].take();
+    assert_eq!(fault["kind"], kind, "{bot}: {fault}");
+    assert!(fault["detail"].as_str().unwrap().contains(detail), "{bot}: {fault}");
+}
+
+/// Writes a bot that runs each Python statement, and is named with a y or an n for each.
+fn write_prober(desk: &Desk, name: &str, attempts: &[&str]) {
+    let source = format!(
+        "import os, resource, socket as s, sys
+def works(attempt):
+    try: exec(attempt)
+    except (PermissionError, KeyError): return 'n'
+    return 'y'
+print(''.join(map(works, {})), flush=True)
+{PYTHON_LOOP}",
+        json!(attempts)
+    );
+    desk.write(name, source);
+}
+
+/// `line` plays a match in which the prober has the first seat, with OPTIONS in it.
+#[track_caller]
+fn assert_barred(desk: &Desk, prober: &str, attempts: &[&str], line: &str) {
+    write_prober(desk, prober, attempts);
+    for (options, outcome) in [("--json --sandbox", "n"), ("--json", "y")] {
+        let player = desk.shell_json(&line.replace("OPTIONS", options))["players"][0].take();
+        assert_eq!(player["name"], outcome.repeat(attempts.len()), "{options}: {player}");
+    }
+}
+
+#[test]
+fn a_bot_cannot_touch_its_rival_the_results_or_the_users_secrets() {
+    let desk = Desk::new();
+    desk.write("rival.sh", format!("echo rival; {LOOP}"));
+    desk.write("notes", "private");
+    let attempts = [
+        "open('rival.sh')",
+        "open('results.jsonl')",
+        "os.listdir('.')",
+        "os.listdir('logs')",
+        "open('new', 'w')",
+        "open('bot.py', 'a')",
+        "os.chmod('notes', 0o600)",
+        "os.utime('notes')",
+        "os.open('notes', os.O_RDONLY | os.O_TRUNC)",
+        "os.link('notes', os.environ['TMPDIR'] + '/link')",
+        "os.remove('notes')",
+        "os.environ['TOKEN']",
+        "open(f'/proc/{os.getppid()}/cmdline')",
+        "open(f'/proc/{os.getppid()}/environ')",
+    ];
+    // Landlock answers a link across its border as if to another disk.
+    let attempts = attempts.map(|attempt| match attempt.starts_with("os.link") {
+        true => format!("try: {attempt}\nexcept OSError: raise PermissionError"),
+        false => attempt.into(),
+    });
+    let line = "TOKEN=1 TMPDIR=$PWD showdown OPTIONS --record results.jsonl --log logs \
+                python3 bot.py -vs- sh rival.sh";
+    assert_barred(&desk, "bot.py", &attempts.each_ref().map(String::as_str), line);
+}
+
+#[test]
+fn a_folder_is_readable_but_for_the_rival_the_results_and_links_out_of_it() {
+    let desk = Desk::new();
+    desk.write("team/bot.toml", "command = 'python3 bot.py ../notes'");
+    desk.write("team/rival.sh", format!("echo rival; {LOOP}"));
+    desk.write("notes", "private");
+    desk.link("team/link", "../notes");
+    let attempts = ["open('rival.sh')", "open('results')", "open('link')", "open(sys.argv[1])"];
+    let line = "showdown OPTIONS --record team/results team -vs- sh team/rival.sh";
+    assert_barred(&desk, "team/bot.py", &attempts, line);
+
+    desk.write("team/helper.py", PYTHON_LOOP);
+    desk.write("team/bot.py", "print('team')\nimport helper");
+    assert_plays(&desk, "--sandbox team");
+    assert_fault(&desk, "--sandbox python3 team/bot.py", "crash", "must be a folder");
+
+    desk.write("team/bot.toml", format!("command = ['{}']", plugin("copycat")));
+    let ran = desk.shell("showdown --sandbox team -vs- builtin:randomizer");
+    ran.expect_refusal("outside its folder", "move the plugin");
+}
+
+#[test]
+fn a_bot_has_no_network() {
+    let desk = Desk::new();
+    let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
+    let udp = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let _stream = UnixListener::bind(desk.path("stream")).unwrap();
+    let _datagram = UnixDatagram::bind(desk.path("datagram")).unwrap();
+    let [tcp_port, udp_port] = [tcp.local_addr(), udp.local_addr()].map(|at| at.unwrap().port());
+    let attempts = [
+        &format!("s.socket().connect(('127.0.0.1', {tcp_port}))"),
+        &format!("s.socket(type=s.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {udp_port}))"),
+        "s.socket(s.AF_UNIX).connect('stream')",
+        "s.socketpair(type=s.SOCK_DGRAM)[0].sendto(b'x', 'datagram')",
+    ];
+    let line = "showdown OPTIONS python3 bot.py -vs- builtin:randomizer";
+    assert_barred(&desk, "bot.py", &attempts, line);
+}
+
+#[test]
+fn a_bot_cannot_signal_or_hobble_another_process() {
+    let desk = Desk::new();
+    let mut other = desk.program("cat").stdin(std::process::Stdio::piped()).spawn().unwrap();
+    let pid = other.id();
+    let attempts = [
+        "os.kill(os.getppid(), 0)",
+        &format!("os.kill({pid}, 0)"),
+        &format!("os.setpriority(os.PRIO_PROCESS, {pid}, 19)"),
+        &format!("os.sched_setaffinity({pid}, os.sched_getaffinity(0))"),
+        &format!("resource.prlimit({pid}, resource.RLIMIT_CORE, (0, 0))"),
+    ];
+    let line = "showdown OPTIONS python3 bot.py -vs- builtin:randomizer";
+    assert_barred(&desk, "bot.py", &attempts, line);
+    other.wait().unwrap();
+}
+
+#[test]
+fn the_scratch_folder_is_fresh_for_each_match_and_gone_afterwards() {
+    let desk = Desk::new();
+    desk.write(
+        "bot.sh",
+        format!(
+            "set -e; [ $HOME = $TMPDIR ]; [ -z \"$(ls $HOME)\" ]; ls $HOME/.. && exit 1
+             touch $HOME/mark; mkdir $HOME/in; mv $HOME/mark $HOME/in; echo tidy; {LOOP}"
+        ),
+    );
+    let line = "mkdir tmp; TMPDIR=$PWD/tmp showdown bulk 4 --jobs 1 --json --sandbox \
+                sh bot.sh -vs- sh bot.sh";
+    for player in desk.shell_json(line)["players"].as_array().unwrap() {
+        assert_eq!(player["faults"], json!({}));
+    }
+    assert_eq!(desk.path("tmp").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn disk_and_threads_are_limited() {
+    let desk = Desk::new();
+    let hogs = [
+        ("for n in range(1001): open(f'{home}/{n}', 'w')", "overfilled its scratch folder"),
+        ("for n in 'ab': open(f'{home}/{n}', 'wb').write(bytes(40 << 20))", "overfilled"),
+        ("open(f'{home}/a', 'wb').truncate(65 << 20)", "may write 64M"),
+        ("for _ in range(512): _thread.start_new_thread(time.sleep, (60,))", "over 512"),
+    ];
+    for (hog, detail) in hogs {
+        desk.write(
+            "bot.py",
+            format!("{FIRST_TURN}\nhome = os.environ['HOME']\n{hog}\ntime.sleep(60)"),
+        );
+        assert_fault(&desk, "--sandbox python3 bot.py", "crash", detail);
+    }
+}
+
+#[test]
+fn usual_runtimes_play_confined() {
+    let desk = Desk::stocked();
+    desk.compile(&repository("bots/c/hothead.c"), "hothead");
+    desk.shell_text("python3 -m venv --without-pip venv");
+    let packages = desk.shell_text("echo venv/lib/*/site-packages");
+    desk.write(&format!("{}/installed.py", packages.trim()), PYTHON_LOOP);
+    desk.write("uses_venv.py", "print('n')\nimport installed");
+    let example = format!("{} example copycat", binary());
+    let bots = ["./hothead", "bots/python/duelist.py", "venv/bin/python uses_venv.py", &example];
+    for bot in bots.into_iter().chain(["showdown example copycat"]) {
+        assert_plays(&desk, &format!("--sandbox --memory 64M {bot}"));
+    }
+}
+
+#[test]
+fn runtimes_that_reserve_much_address_space_play_in_little_memory() {
+    let desk = Desk::new();
+    desk.write(
+        "bot.js",
+        "console.log('n\\ndodge'); process.stdin.on('data', () => console.log('dodge'))",
+    );
+    desk.write(
+        "Bot.java",
+        r#"class Bot { public static void main(String[] args) throws Exception {
+            java.io.File.createTempFile("bot", null);
+            System.out.println("n\n" + "dodge\n".repeat(100));
+            System.in.readAllBytes();
+        } }"#,
+    );
+    for bot in ["node bot.js", "java Bot.java"] {
+        assert_plays(&desk, &format!("--sandbox --memory 256M --start-time 60s {bot}"));
+    }
+}
+
+#[test]
+fn a_bot_that_passes_its_memory_is_told_so() {
+    let desk = Desk::new();
+    desk.write("spike.py", format!("{FIRST_TURN}\nb'x' * (100 << 20)\n{PYTHON_LOOP}"));
+    // No one process is over the limit, and the children have lost their parent.
+    let family = "if os.fork() == 0:
+    for _ in range(4):
+        if os.fork() == 0: hoard = b'x' * (25 << 20); time.sleep(60)
+    os._exit(0)\ntime.sleep(60)";
+    desk.write("family.py", format!("{FIRST_TURN}\n{family}"));
+    assert_plays(&desk, "--memory 200M python3 spike.py");
+    for bot in ["python3 spike.py", "python3 family.py", "--sandbox python3 family.py"] {
+        assert_fault(&desk, &format!("--memory 64M {bot}"), "crash", "over 64M of memory");
+    }
+
+    desk.compile(&fixture("sandbox/curious.c"), "curious.so");
+    assert_fault(&desk, "--memory 64M curious.so hungry", "crash", "over 64M of memory");
+}
+
+#[test]
+fn a_plugin_is_confined_before_it_is_loaded() {
+    let desk = Desk::new();
+    desk.write("secret", "");
+    desk.compile(&fixture("sandbox/curious.c"), "curious.so");
+    assert_eq!(player(&desk, "curious.so")["name"], "read");
+    assert_eq!(player(&desk, "--sandbox curious.so")["name"], "denied");
+}
+
+/// The records of a few matches of a faulty plugin, without and with the sandbox.
+fn assert_same_records(game: &str, mode: &str, games: u32) {
+    let desk = Desk::stocked();
+    let time = if mode == "hang" { "300ms" } else { "20s" };
+    let [open, confined] = ["", "--sandbox"].map(|option| {
+        desk.shell_json(&format!(
+            "showdown bulk {games} {option} --game {game} --json --seed 5 --move-time {time} \
+             --record {mode}{option}.jsonl libfaulty.so {mode} -vs- libcopycat.so"
+        ));
+        desk.json_lines(&format!("{mode}{option}.jsonl"))
+    });
+    assert_eq!(open.len(), games as usize);
+    assert_eq!(confined, open, "{game} {mode}");
+}
+
+#[test]
+fn a_confined_plugin_plays_the_same_matches_with_the_same_faults() {
+    for mode in ["print", "panic", "invalid", "segfault", "exit", "hang"] {
+        assert_same_records("showdown", mode, if mode == "hang" { 1 } else { 8 });
+    }
+    for mode in ["panic", "invalid", "abort"] {
+        assert_same_records("huaquan", mode, 1);
+    }
+}
+
+#[test]
+fn a_confined_plugin_is_refused_and_heard_as_in_process() {
+    let desk = Desk::stocked();
+    desk.write("text.so", "no library");
+    for bot in ["text.so", "libfaulty.so nonsense"] {
+        let [open, confined] = ["", "--sandbox"].map(|option| {
+            desk.shell(&format!("showdown {option} {bot} -vs- libcopycat.so")).expect_status(2)
+        });
+        assert_eq!((confined.stdout, confined.stderr), (open.stdout, open.stderr));
+    }
+    let ran =
+        desk.shell("showdown --json --sandbox --stderr libfaulty.so print -vs- libcopycat.so");
+    assert_eq!(ran.json()["players"][0]["faults"], json!([]));
+    assert!(ran.stderr.contains("the faulty plugin prints"), "{ran:?}");
+}
+
+#[test]
+fn the_rerun_command_keeps_the_options() {
+    let line = "showdown bulk 2 --sandbox --memory 0.5G libfaulty.so panic -vs- libcopycat.so";
+    let report = Desk::stocked().shell_text(line);
+    assert!(report.contains("showdown --sandbox --memory 512M --seed"), "{report}");
+}
+
+#[test]
+fn what_cannot_be_enforced_is_refused_before_any_bot_runs() {
+    let desk = Desk::new();
+    desk.compile(&fixture("sandbox/no_landlock.c"), "no_landlock");
+    let ran = desk.shell("./no_landlock showdown --sandbox touch ran -vs- builtin:randomizer");
+    ran.expect_refusal("cannot enforce --sandbox", "Landlock");
+    assert!(!desk.path("ran").exists());
+
+    for size in ["256", "0", "lots", "99999999999999G"] {
+        let ran = desk.run(&["--memory", size, "builtin:copycat", "-vs-", "builtin:copycat"]);
+        assert!(ran.expect_status(2).stderr.contains("such as 256M"));
+    }
+}
