@@ -5,7 +5,7 @@ mod rules;
 mod slate;
 mod wire;
 
-use showdown_bots::huaquan::{Biased, Copycat, Cycler, Randomizer};
+use showdown_bots::huaquan::{Biased, Copycat, Cycler, Predictor, Randomizer};
 use showdown_plugin_api::abi::Table;
 use showdown_plugin_api::huaquan::Abi;
 
@@ -39,6 +39,12 @@ impl Game for Huaquan {
             "[NAME]",
             "the opponent's last fingers, which it expects again",
             Table::of::<Abi, Copycat>(),
+        ),
+        Builtin::new(
+            "predictor",
+            "[NAME]",
+            "any fingers, and a call from what it has learnt of the opponent's habits",
+            Table::of::<Abi, Predictor>(),
         ),
     ];
 }
