@@ -6,6 +6,7 @@ mod built;
 mod desk;
 mod running;
 mod shell;
+mod standalone;
 
 pub use built::{binary, fixture, plugin, repository};
 pub use desk::{Desk, Ran};

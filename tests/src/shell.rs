@@ -15,7 +15,7 @@ impl Desk {
         let desk = Self::new();
         desk.link("bots", &repository("bots"));
         desk.link("scripted.sh", &fixture("showdown/scripted.sh"));
-        for name in ["copycat", "faulty", "randomizer", "shuffler"] {
+        for name in ["copycat", "faulty", "predictor", "randomizer", "shuffler"] {
             desk.link(&format!("lib{name}.so"), &plugin(name));
         }
         desk

@@ -4,6 +4,7 @@ use std::mem::offset_of;
 
 use serde_json::json;
 use showdown_plugin_api::abi::{self, Protocol, TableOf, Text};
+use showdown_plugin_api::huaquan::{self, Outcome, Throw};
 use showdown_plugin_api::showdown::{Abi, Command, Fighter, Seen, View};
 use showdown_tests::{Desk, repository};
 
@@ -33,6 +34,17 @@ fn the_header_agrees_with_the_rust_types() {
             ("DUEL_RELOAD", Command::Reload as usize),
             ("DUEL_SHOOT_NO_BULLET", Seen::ShootNoBullet as usize),
             ("DUEL_STAND", Seen::Stand as usize),
+        ],
+        layout!("huaquan_throw", Throw, fingers, call),
+        layout!("huaquan_view", huaquan::View, opponent, result),
+        layout!("huaquan_table", TableOf<huaquan::Abi>, open, start, play, finish, close),
+        vec![
+            ("sizeof SHOWDOWN_HUAQUAN_TABLE", huaquan::Abi::TABLE.count_bytes() + 1),
+            ("HUAQUAN_FIRST", huaquan::View::FIRST.result as usize),
+            ("HUAQUAN_WIN", Outcome::Win as usize),
+            ("HUAQUAN_LOSE", Outcome::Lose as usize),
+            ("HUAQUAN_TIE", Outcome::Tie as usize),
+            ("HUAQUAN_VOID", huaquan::View::VOID.result as usize),
         ],
     ];
     let mut source = String::from("#include \"showdown.h\"\n");

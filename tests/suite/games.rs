@@ -29,11 +29,11 @@ pub const GAMES: &[Game] = &[
     Game {
         name: "huaquan",
         options: "--game huaquan",
-        strategies: &["randomizer", "copycat Li"],
+        strategies: &["randomizer", "copycat Li", "predictor"],
         python_bot: "bots/python/drinker.py",
         c_plugin: Some("plugins/tippler/tippler.c"),
         c_process: None,
-        records: &[],
+        records: &["huaquan-v1"],
     },
 ];
 

@@ -106,7 +106,12 @@ pub trait Commentary: Rules {
     /// What `turns` counts.
     const TURN: &'static str;
 
-    /// Tells the turn that was just played, if it is worth a line.
+    /// Whether the turn that was just played is worth telling. The last one shown always is.
+    fn is_notable(&self, _turn: u32, _replies: &[Reply<Self::Move>]) -> bool {
+        true
+    }
+
+    /// Tells the turn that was just played.
     fn narrate(&self, turn: u32, replies: &[Reply<Self::Move>], names: &[String]) -> String;
 
     /// Sums up the match so far.

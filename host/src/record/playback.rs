@@ -23,7 +23,7 @@ pub trait Playback {
     fn standing(&self, seat: usize) -> Standing;
     /// What a process in `seat` is sent before the next turn.
     fn message_to(&self, seat: usize) -> String;
-    /// Tells the last turn.
+    /// Tells the last turn, if it is notable or the playback stops there.
     fn narrate(&self, names: &[String]) -> String;
     /// Sums up the match so far.
     fn review(&self, names: &[String]) -> String;
@@ -35,13 +35,14 @@ pub struct PlaybackOf<G: Game> {
     game: G,
     seats: usize,
     turns: u32,
+    last: Option<u32>,
     replies: Vec<Reply<G::Move>>,
     verdict: Option<Verdict>,
 }
 
 impl<G: Game> PlaybackOf<G> {
     pub fn new(game: G, seats: usize) -> Self {
-        Self { game, seats, turns: 0, replies: Vec::new(), verdict: None }
+        Self { game, seats, turns: 0, last: None, replies: Vec::new(), verdict: None }
     }
 }
 
@@ -52,6 +53,7 @@ impl<G: Game> Playback for PlaybackOf<G> {
         last: Option<u32>,
         each: &mut dyn FnMut(&dyn Playback),
     ) -> Result<()> {
+        self.last = last;
         for turn in moves.split_terminator(AFTER_TURN) {
             if last == Some(self.turns) {
                 break;
@@ -97,7 +99,12 @@ impl<G: Game> Playback for PlaybackOf<G> {
     }
 
     fn narrate(&self, names: &[String]) -> String {
-        self.game.narrate(self.turns, &self.replies, names)
+        let stops_here = self.verdict.is_some() || self.last == Some(self.turns);
+        if stops_here || self.game.is_notable(self.turns, &self.replies) {
+            self.game.narrate(self.turns, &self.replies, names)
+        } else {
+            String::new()
+        }
     }
 
     fn review(&self, names: &[String]) -> String {

@@ -16,6 +16,8 @@ use crate::text::{self, thousands};
 /// A match has thousands of throws, so after these only every so many rounds get a line.
 const THROWS_TOLD: u32 = 10;
 const ROUNDS_BETWEEN_LINES: u32 = 100;
+/// A throw with a penalty gets a line too, until its bot has had so many.
+const PENALTIES_TOLD: u32 = 10;
 const DEED_WIDTH: usize = "shows 5, calls 10".len();
 
 impl Huaquan {
@@ -75,12 +77,14 @@ impl Huaquan {
             table.add([name.clone()].into_iter().chain(shares).chain([fouls]));
         }
         let by_chance = 100.0 / HANDS as f64;
-        (throws > 0).then(|| {
-            format!(
-                "{table}{DIM}called: how often the opponent guessed the bot's fingers; \
-                 {by_chance:.1}% is blind luck{DIM:#}\n"
-            )
-        })
+        let mut legend = format!(
+            "called: how often the opponent guessed the bot's fingers; {by_chance:.1}% is blind luck"
+        );
+        if self.slates.iter().any(|slate| slate.fouls() > 0) {
+            legend += "\nfouls: calls that the bot's own fingers made impossible; a call is the \
+                       total of both hands";
+        }
+        (throws > 0).then(|| format!("{table}{DIM}{legend}{DIM:#}\n"))
     }
 
     fn explain_timeout(&self, verdict: &Verdict, names: &[String]) -> String {
@@ -98,11 +102,16 @@ impl Huaquan {
 impl Commentary for Huaquan {
     const TURN: &'static str = "throw";
 
-    fn narrate(&self, turn: u32, replies: &[Reply<Legal>], names: &[String]) -> String {
+    fn is_notable(&self, turn: u32, replies: &[Reply<Legal>]) -> bool {
         let is_milestone = self.ties == 0 && self.rounds.is_multiple_of(ROUNDS_BETWEEN_LINES);
-        if turn > THROWS_TOLD && !is_milestone {
-            return String::new();
-        }
+        let has_early_penalty = replies.iter().zip(&self.slates).any(|(reply, slate)| {
+            let penalties = slate.penalties.exceptions() + slate.penalties.slow;
+            (reply.slow || reply.chosen().is_none()) && penalties <= PENALTIES_TOLD
+        });
+        turn <= THROWS_TOLD || is_milestone || has_early_penalty
+    }
+
+    fn narrate(&self, turn: u32, replies: &[Reply<Legal>], names: &[String]) -> String {
         let widths = [0, 1].map(|seat| names[seat].width().max(DEED_WIDTH));
         let mut lines = String::new();
         if turn == 1 {
@@ -110,8 +119,12 @@ impl Commentary for Huaquan {
             lines = format!("{STRONG} throw  round  {first}  {second}  score{STRONG:#}\n");
         }
         let [first, second] = [0, 1].map(|seat| self.deed(seat, &replies[seat], widths[seat]));
-        let round = (self.rounds + u32::from(self.ties > 0)).max(1);
-        let score = format!("{} : {}", self.score(0), self.score(1));
+        let is_round_open = self.ties > 0 || (0..2).any(|seat| self.is_out(seat, &replies[seat]));
+        let round = self.rounds + u32::from(is_round_open);
+        let mut score = format!("{} : {}", self.score(0), self.score(1));
+        for (name, _) in names.iter().zip(replies).filter(|(_, reply)| reply.slow) {
+            score += &format!("  {BAD}{name} was slow{BAD:#}");
+        }
         lines + &format!("{DIM}{turn:6}  {round:5}{DIM:#}  {first}  {second}  {score}\n")
     }
 

@@ -65,9 +65,8 @@ impl Huaquan {
     #[cold]
     fn irregular_throw(&mut self, replies: &[Reply<Legal>]) -> Option<Verdict> {
         let is_out = [0, 1].map(|seat| {
-            let slow = &mut self.slates[seat].penalties.slow;
-            *slow += u32::from(replies[seat].slow);
-            replies[seat].is_late() || *slow >= FATAL_SLOW_ANSWER
+            self.slates[seat].penalties.slow += u32::from(replies[seat].slow);
+            self.is_out(seat, &replies[seat])
         });
         if is_out.contains(&true) {
             let winners = (0..2).filter(|&seat| !is_out[seat]).collect();
@@ -83,6 +82,11 @@ impl Huaquan {
             (self.rounds, self.ties, self.views) = (self.rounds + 1, 0, [View::VOID; 2]);
         }
         self.verdict()
+    }
+
+    /// Whether this reply, once counted, has lost the match on time.
+    pub(super) fn is_out(&self, seat: usize, reply: &Reply<Legal>) -> bool {
+        reply.is_late() || self.slates[seat].penalties.slow >= FATAL_SLOW_ANSWER
     }
 
     #[inline]

@@ -107,7 +107,7 @@ fn its_fingers_owe_nothing_to_the_opponent_and_are_even() {
 #[ignore = "a measurement, for docs/huaquan.md"]
 fn measure_the_predictor() {
     const MATCHES: u64 = 200;
-    for &habit in tuning::HABITS.iter().chain(&unseen::HABITS) {
+    for &habit in tuning::HABITS.iter().chain(&unseen::HABITS).chain([&unseen::TOO_FAINT]) {
         let (start, mut throws) = (Instant::now(), 0);
         let played = (0..MATCHES).map(|seed| play(habit, seed));
         let scores: Vec<_> =

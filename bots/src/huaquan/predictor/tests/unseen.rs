@@ -2,8 +2,15 @@
 
 use super::{Habit, Outcome};
 
+/// Its commonest hand comes one time in four, so even a bot that knew it would average 625.
+pub const TOO_FAINT: Habit =
+    ("the sum of two small dice", |m| (m.rng.below(3) + m.rng.below(4)) as u32);
+
 pub const HABITS: [Habit; 10] = [
-    ("the sum of two small dice", |m| (m.rng.below(3) + m.rng.below(4)) as u32),
+    ("counts up for 100 throws and down for 100, 45%", |m| {
+        m.note += if (m.now() / 100).is_multiple_of(2) { 1 } else { 5 };
+        m.mostly(0.45, m.note)
+    }),
     ("the higher of two hands", |m| m.rng.below(6).max(m.rng.below(6)) as u32),
     ("a favourite, 30%, and else never the hand last guessed", |m| {
         let (favourite, guessed) = (m.secret(0), m.other().call - m.other().fingers);

@@ -1,0 +1,39 @@
+//! Crates that are no members of the workspace, built as their authors would build them.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::{Desk, Ran, binary, repository};
+
+impl Desk {
+    /// Builds a copy of the plugin crate in `folder`, and puts its library here as `output`.
+    ///
+    /// The workspace's lock file picks the dependencies, so nothing is fetched, and all such crates
+    /// share a target folder, so those compile once.
+    pub fn build_crate(&self, folder: &str, output: &str) {
+        let target = Path::new(&binary()).ancestors().nth(2).unwrap().join("standalone");
+        fs::create_dir_all(&target).unwrap();
+        // Crates of one name share their output, and cargo tells them apart only by the age of
+        // their files. So copying, building and fetching the library are one turn.
+        let turn = File::create(target.join("turn.lock")).unwrap();
+        turn.lock().unwrap();
+
+        let copy = Self::new();
+        let mut cp = copy.program("cp");
+        cp.arg("-R").arg(self.path(folder).join(".")).arg(".");
+        Ran::from(cp.output().unwrap()).expect_status(0);
+        fs::copy(repository("Cargo.lock"), copy.path("Cargo.lock")).unwrap();
+
+        let mut cargo = copy.program(env!("CARGO"));
+        cargo.args(["build", "--offline", "--message-format=json-render-diagnostics"]);
+        cargo.env("CARGO_TARGET_DIR", &target).env("CARGO_PROFILE_DEV_DEBUG", "false");
+        let built = Ran::from(cargo.output().unwrap()).expect_status(0);
+        let artifact = (built.stdout.lines())
+            .map(|line| serde_json::from_str::<Value>(line).unwrap())
+            .rfind(|message| message["target"]["crate_types"][0] == "cdylib")
+            .expect("the crate builds no cdylib");
+        fs::copy(artifact["filenames"][0].as_str().unwrap(), self.path(output)).unwrap();
+    }
+}
