@@ -7,11 +7,13 @@ mod cli;
 mod entrant;
 mod error;
 mod games;
+mod ladder;
 mod record;
 mod referee;
 mod report;
 mod run;
 mod sandbox;
+mod store;
 mod sys;
 mod text;
 

@@ -9,6 +9,7 @@ mod clocks;
 mod duel;
 mod games;
 mod huaquan;
+mod ladder;
 mod logs;
 mod old_plugins;
 mod plugin_faults;

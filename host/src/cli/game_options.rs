@@ -3,12 +3,17 @@
 use anyhow::{Result, bail};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+use serde_json::Value;
 
 use crate::error::Refusal;
 use crate::games::{self, AnyGame, GAMES};
 
 /// Holds the matches as they are, because only the chosen game can read its options.
-pub struct GameOptions(ArgMatches);
+pub struct GameOptions {
+    matches: ArgMatches,
+    /// The game and options of a contest that has begun, which stand in for the defaults.
+    settled: Option<(&'static dyn AnyGame, Value)>,
+}
 
 fn game_arg() -> Arg {
     let names: Vec<_> = GAMES.iter().map(|game| game.name()).collect();
@@ -18,11 +23,41 @@ fn game_arg() -> Arg {
 
 impl GameOptions {
     pub fn game(&self) -> Result<&'static dyn AnyGame, Refusal> {
-        games::find(self.0.get_one::<String>("game").map_or("", String::as_str))
+        match self.settled {
+            Some((game, _)) => Ok(game),
+            None => games::find(self.matches.get_one::<String>("game").map_or("", String::as_str)),
+        }
+    }
+
+    /// Takes on a contest's game and options. Gives the first thing typed that is at odds with
+    /// them, if there is one.
+    pub fn settle(
+        &mut self,
+        game: &'static dyn AnyGame,
+        options: &Value,
+    ) -> Result<Option<String>> {
+        self.settled = None;
+        if self.is_typed("game") && self.game()?.name() != game.name() {
+            return Ok(Some("--game".into()));
+        }
+        self.settled = Some((game, options.clone()));
+        let nothing_typed = game.add_options(Command::new("")).try_get_matches_from([""])?;
+        let (defaults, typed) = (game.read_options(&nothing_typed)?, self.read_typed()?);
+        let clash = typed.as_object().into_iter().flatten().find(|&(name, value)| {
+            *value != options[name] && (*value != defaults[name] || self.is_typed(name))
+        });
+        Ok(clash.map(|(name, _)| format!("--{}", name.replace('_', "-"))))
     }
 
     /// The chosen game's options. Another game's are refused, since they would do nothing.
-    pub fn read(&self) -> Result<serde_json::Value> {
+    pub fn read(&self) -> Result<Value> {
+        match &self.settled {
+            Some((_, options)) => Ok(options.clone()),
+            None => self.read_typed(),
+        }
+    }
+
+    fn read_typed(&self) -> Result<Value> {
         let game = self.game()?;
         for &other in GAMES.iter().filter(|other| other.name() != game.name()) {
             if let Some(option) = self.words_for(other).first() {
@@ -30,7 +65,7 @@ impl GameOptions {
                 bail!(Refusal::new(cause, format!("it belongs to --game {}", other.name())));
             }
         }
-        game.read_options(&self.0)
+        game.read_options(&self.matches)
     }
 
     /// The words that give the same game and options again.
@@ -40,13 +75,18 @@ impl GameOptions {
         choice.into_iter().flatten().chain(self.words_for(game)).collect()
     }
 
+    fn is_typed(&self, id: &str) -> bool {
+        self.matches.ids().any(|known| known == id)
+            && self.matches.value_source(id) == Some(ValueSource::CommandLine)
+    }
+
     fn words_for(&self, game: &dyn AnyGame) -> Vec<String> {
         let mut words = Vec::new();
         for arg in game.add_options(Command::new("")).get_arguments() {
             let id = arg.get_id().as_str();
-            if self.0.value_source(id) == Some(ValueSource::CommandLine) {
+            if self.is_typed(id) {
                 words.extend(arg.get_long().map(|name| format!("--{name}")));
-                let values = self.0.get_raw(id).filter(|_| arg.get_action().takes_values());
+                let values = self.matches.get_raw(id).filter(|_| arg.get_action().takes_values());
                 words.extend(
                     values.into_iter().flatten().map(|value| value.to_string_lossy().into()),
                 );
@@ -68,11 +108,11 @@ impl Args for GameOptions {
 
 impl FromArgMatches for GameOptions {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        Ok(Self(matches.clone()))
+        Ok(Self { matches: matches.clone(), settled: None })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        self.0 = matches.clone();
+        self.matches = matches.clone();
         Ok(())
     }
 }

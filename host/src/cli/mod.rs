@@ -5,6 +5,8 @@ mod check;
 mod example;
 mod game_options;
 mod guest;
+mod interruption;
+mod ladder;
 mod lineup;
 mod play;
 mod replay;
@@ -61,6 +63,8 @@ enum Command {
     Bulk(bulk::Args),
     Check(check::Args),
     Replay(replay::Args),
+    #[command(subcommand)]
+    Ladder(ladder::Command),
     Example(example::Args),
     #[command(name = WORKER_COMMAND, hide = true)]
     Worker,
@@ -87,6 +91,7 @@ fn run() -> Result<ExitCode> {
         Some(Command::Bulk(args)) => bulk::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Replay(args)) => replay::run(&args).map(|()| ExitCode::SUCCESS),
+        Some(Command::Ladder(command)) => ladder::run(command),
         Some(Command::Example(args)) => example::run(&args).map(|()| ExitCode::SUCCESS),
         Some(Command::Gate(gate)) => gate.pass().map(|()| ExitCode::SUCCESS),
         Some(Command::Guest(args)) => guest::run(&args).map(|()| ExitCode::SUCCESS),

@@ -5,15 +5,16 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::game_options::GameOptions;
 use crate::entrant::Entrant;
 use crate::error::Refusal;
-use crate::games::AnyGame;
+use crate::games::{self, AnyGame};
+use crate::ladder::Terms;
 use crate::run::{Logging, Plan, Run};
 use crate::sandbox::{Confinement, Size};
-use crate::text;
+use crate::{report, text};
 
 /// JavaScript and `jq` hold whole numbers below this exactly.
 const RANDOM_SEEDS: u64 = 1 << 53;
@@ -37,7 +38,7 @@ pub struct Settings {
     start_time: Option<TimeLimit>,
     /// Confine the bots: only their own files, a scratch folder and no network
     #[arg(long)]
-    sandbox: bool,
+    pub sandbox: bool,
     /// The most memory that a bot may use, such as 256M
     #[arg(long, value_name = "SIZE")]
     memory: Option<Size>,
@@ -81,8 +82,6 @@ impl Settings {
     /// Checks everything that can be checked before a bot is started.
     pub fn plan(&self, bots: &[&[String]], first_index: u64) -> Result<Plan> {
         let game = self.game()?;
-        let options = self.game_options.read()?;
-        let confinement = Confinement::new(self.sandbox, self.memory)?;
         let folder = std::env::current_dir().context("cannot find the working folder")?;
         let entrants = bots.iter().map(|words| Entrant::resolve(words, &folder, game));
         let entrants = entrants.collect::<Result<_, _>>().map_err(|refusal| match bots[0] {
@@ -92,6 +91,13 @@ impl Settings {
             ),
             _ => refusal,
         })?;
+        self.plan_between(entrants, first_index)
+    }
+
+    /// The plan for bots that have been found already.
+    pub fn plan_between(&self, entrants: Vec<Entrant>, first_index: u64) -> Result<Plan> {
+        let (game, options) = (self.game()?, self.game_options.read()?);
+        let confinement = Confinement::new(self.sandbox, self.memory)?;
         if let Some(log) = &self.log {
             std::fs::create_dir_all(log).map_err(|error| {
                 let cause = format!("cannot keep logs in {}: {error}", log.display());
@@ -114,6 +120,48 @@ impl Settings {
                 live_stderr: self.stderr,
             },
         })
+    }
+
+    /// Takes on a ladder's terms, and refuses any option that is at odds with them. For a ladder
+    /// that has none yet, gives the terms that these options make.
+    pub fn agree_on(&mut self, settled: Option<Terms>) -> Result<Terms> {
+        let Some(terms) = settled else {
+            let (game, limit) = (self.game()?, |given: Option<TimeLimit>| given.map(|it| it.0));
+            let limits = game.limits(limit(self.start_time), limit(self.move_time));
+            return Ok(Terms {
+                game: game.name().into(),
+                options: self.game_options.read()?,
+                start_time: TimeLimit(limits.start).word(),
+                move_time: TimeLimit(limits.answer).word(),
+                sandbox: self.sandbox,
+                memory: self.memory.map(|size| size.to_string()),
+            });
+        };
+        let mut clash = self.game_options.settle(games::find(&terms.game)?, &terms.options)?;
+        for (option, limit, word) in [
+            ("--move-time", &mut self.move_time, &terms.move_time),
+            ("--start-time", &mut self.start_time, &terms.start_time),
+        ] {
+            let settled: TimeLimit = word.parse().map_err(anyhow::Error::msg)?;
+            if limit.replace(settled).is_some_and(|typed| typed.0 != settled.0) {
+                clash.get_or_insert(option.into());
+            }
+        }
+        // A challenge may be confined on a ladder that is not, but never the other way round.
+        self.sandbox |= terms.sandbox;
+        if let Some(word) = &terms.memory {
+            let settled: Size = word.parse().map_err(anyhow::Error::msg)?;
+            if self.memory.replace(settled).is_some_and(|typed| typed.to_string() != *word) {
+                clash.get_or_insert("--memory".into());
+            }
+        }
+        match clash {
+            None => Ok(terms),
+            Some(option) => bail!(Refusal::new(
+                format!("{option} differs from the ladder's: {}", report::ladder::terms(&terms)),
+                "leave it out, or begin another ladder with a new --db",
+            )),
+        }
     }
 
     /// A run of one job, which nobody watches.

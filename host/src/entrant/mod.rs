@@ -3,6 +3,7 @@
 mod files;
 mod folder;
 mod program;
+mod snapshot;
 
 use std::path::{Path, PathBuf};
 
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use files::Origin;
 pub use program::Program;
+pub use snapshot::{Bounds, Snapshot};
 
 use crate::error::Refusal;
 use crate::games::{AnyGame, GAMES};
@@ -57,6 +59,22 @@ impl Entrant {
 
     pub fn is_process(&self) -> bool {
         matches!(self.transport, Transport::Process(_))
+    }
+
+    /// The files beyond `folder` that the command names by absolute paths, but for installed
+    /// programs. A `bot.toml` can name such files, though they are not the bot's.
+    pub fn files_outside(&self, folder: &Path) -> Vec<&Path> {
+        let (code, args) = match &self.transport {
+            Transport::Process(Program { path, args, .. })
+            | Transport::InProcess(InProcess { code: Code::Library(path), args, .. }) => {
+                (Some(path.as_path()), args)
+            }
+            Transport::InProcess(InProcess { args, .. }) => (None, args),
+        };
+        (code.into_iter().chain(args.iter().map(Path::new)))
+            .filter(|path| path.is_absolute() && path.is_file() && !path.starts_with(folder))
+            .filter(|path| !program::is_installed(path))
+            .collect()
     }
 
     fn resolve_within(
@@ -111,7 +129,8 @@ impl Entrant {
         // A script says more about a bot than its interpreter does.
         let script = args.iter().find(|arg| folder.join(arg).is_file());
         let telling_word = script.filter(|_| !path.is_file()).unwrap_or(word);
-        let own_program = program::on_path(word).is_none().then_some(word.as_str());
+        let is_installed = program::on_path(word).is_some() || program::is_installed(word.as_ref());
+        let own_program = (!is_installed).then_some(word.as_str());
         Ok(Self {
             origin: Origin::of_words(words, folder, own_program),
             label: file_name(Path::new(telling_word)).into(),

@@ -64,6 +64,12 @@ pub(super) fn on_path(word: &str) -> Option<PathBuf> {
     if word.contains('/') { None } else { which::which(word).ok() }
 }
 
+/// Whether `path` is the full name of a program on `PATH`, such as `/usr/bin/python3`.
+pub(super) fn is_installed(path: &Path) -> bool {
+    let namesakes = path.file_name().and_then(|name| which::which_all(name).ok());
+    namesakes.is_some_and(|mut namesakes| namesakes.any(|program| program == path))
+}
+
 fn not_found(word: &str, path: &Path, game: &dyn AnyGame) -> Refusal {
     if path.is_dir() {
         return Refusal::new(

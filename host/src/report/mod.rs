@@ -2,6 +2,7 @@
 
 pub mod bulk;
 mod fault;
+pub mod ladder;
 pub mod single;
 pub mod style;
 mod table;
