@@ -201,6 +201,15 @@ fn usual_runtimes_play_confined() {
 }
 
 #[test]
+fn an_interpreter_that_the_rival_names_by_its_path_stays_usable() {
+    let line = format!(
+        "showdown --json --sandbox sh -c 'echo $1; {LOOP}' -- -- -vs- /bin/sh -c 'echo b; {LOOP}'"
+    );
+    let player = Desk::new().shell_json(&line)["players"][0].take();
+    assert_eq!((&player["name"], &player["faults"]), (&json!("--"), &json!([])));
+}
+
+#[test]
 fn runtimes_that_reserve_much_address_space_play_in_little_memory() {
     let desk = Desk::new();
     desk.write(

@@ -66,7 +66,7 @@ impl<G: Game, B: Bot<G>> Referee<G, B> {
         loop {
             sheet.turn += 1;
             collect_replies(game, bots, replies, sheet, witness);
-            if let Some(cut) = sheet.forfeit() {
+            if let Some(cut) = sheet.cut {
                 end(bots, None::<&G>, sheet);
                 return Ok(cut.verdict(game, seats));
             }

@@ -53,7 +53,7 @@ pub struct Scoresheet {
     pub times: Vec<AnswerTimes>,
     has_faults: bool,
     /// Set by a plugin that died or hung in a process of its own.
-    cut: Option<Cut>,
+    pub(super) cut: Option<Cut>,
     changed: bool,
 }
 

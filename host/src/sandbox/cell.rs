@@ -5,11 +5,11 @@ use std::io;
 use anyhow::{Context, Result};
 use tokio::process::Command;
 
+use super::Confinement;
 use super::gate::Orders;
 use super::readable::Readable;
 use super::scratch::{self, Scratch};
 use super::warden::Warden;
-use super::{Confinement, Size};
 use crate::entrant::Program;
 use crate::referee::Evidence;
 use crate::run::Plan;
@@ -69,7 +69,9 @@ impl Cell {
         let Confinement { sandbox, memory, .. } = self.confinement;
         let help = match memory {
             _ if evidence.help.is_some() => return evidence,
-            Some(size) if said(&["emory", "bad_alloc"]) => memory_help(size),
+            Some(size) if said(&["Memory", "memory", "bad_alloc"]) => {
+                format!("it may have asked for more than --memory {size} allows")
+            }
             _ if !sandbox => return evidence,
             _ if said(DENIALS) => "under --sandbox a bot reads only its own files, writes only \
                 to $TMPDIR and has no network"
@@ -89,8 +91,4 @@ impl Cell {
     pub fn vacate(&mut self) {
         (self.warden, self.scratch) = (None, None);
     }
-}
-
-fn memory_help(limit: Size) -> String {
-    format!("it may have asked for more than --memory {limit} allows")
 }

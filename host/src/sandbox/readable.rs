@@ -27,7 +27,8 @@ impl Readable {
         let entrant = &plan.entrants[seat];
         let own: Vec<_> = files_of(entrant).collect();
         let mut hidden: Vec<_> = plan.entrants.iter().flat_map(files_of).collect();
-        hidden.retain(|path| !own.contains(path));
+        // A rival may name by its path the interpreter that this bot needs too.
+        hidden.retain(|path| !own.contains(path) && !runtimes::is_installed(path));
         hidden.extend_from_slice(&plan.confinement.results);
 
         let mut trees = runtimes::installed(&entrant.origin.folder);
@@ -35,14 +36,15 @@ impl Readable {
             trees.extend(runtimes::needed_by(&program.path));
         }
         trees.retain(|tree| !hidden.iter().any(|secret| tree.starts_with(secret)));
-        trees.extend(own);
+        trees.extend_from_slice(&own);
         trees.extend(super::library(entrant).and_then(|copy| copy.canonicalize().ok()));
         trees.retain(|tree| tree.to_str().is_some());
         trees.sort();
         trees.dedup();
 
         // These can lie inside a system folder, as /usr/src/app does.
-        hidden.extend(entrant.origin.folder.canonicalize());
+        let working_folder = entrant.origin.folder.canonicalize().ok();
+        hidden.extend(working_folder.filter(|at| !own.iter().any(|own| at.starts_with(own))));
         hidden.push(plan.confinement.grounds.clone());
         Self { trees, hidden }
     }

@@ -69,9 +69,12 @@ pub fn installed(working_folder: &Path) -> Vec<PathBuf> {
         .chain(versions.filter(|file| !file.is_symlink()))
         .filter_map(|path| path.canonicalize().ok())
         .collect();
+    let home = env::home_dir();
     for folder in search_path() {
         match folder.parent() {
-            Some(manager) if folder.ends_with("shims") => trees.push(manager.into()),
+            Some(manager) if folder.ends_with("shims") && Some(manager) != home.as_deref() => {
+                trees.push(manager.into())
+            }
             _ => trees.extend(installation(&folder)),
         }
     }
@@ -94,6 +97,11 @@ pub fn needed_by(program: &Path) -> Vec<PathBuf> {
     trees
 }
 
+/// Whether this file is one of an installation's programs.
+pub fn is_installed(file: &Path) -> bool {
+    file.is_file() && file.parent().is_some_and(holds_installed_programs)
+}
+
 fn search_path() -> Vec<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
     let folders = env::split_paths(&path).filter(|folder| folder.is_absolute());
@@ -113,12 +121,18 @@ fn installation(bin: &Path) -> Vec<PathBuf> {
     trees
 }
 
+fn holds_installed_programs(folder: &Path) -> bool {
+    folder.ends_with("bin")
+        && folder.with_file_name("lib").is_dir()
+        && !folder.ancestors().any(|above| above.join("bot.toml").exists())
+}
+
 fn parts_beside(bin: &Path) -> Vec<PathBuf> {
-    let is_installed = bin.ends_with("bin")
-        && bin.with_file_name("lib").is_dir()
-        && !bin.ancestors().any(|folder| folder.join("bot.toml").exists());
+    if !holds_installed_programs(bin) {
+        return Vec::new();
+    }
     let parts = PARTS.iter().map(|part| bin.with_file_name(part));
-    parts.filter(|part| is_installed && part.exists() && !part.is_symlink()).collect()
+    parts.filter(|part| part.exists() && !part.is_symlink()).collect()
 }
 
 fn interpreter(script: &Path) -> Option<PathBuf> {
