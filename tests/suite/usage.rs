@@ -31,6 +31,10 @@ const WRONG_CALLS: &[(&str, &str, &str)] = &[
     ("stale -vs- BOT", "`stale/bot.toml`: there is no program `./gone`", "check the path"),
     ("--record no/file BOT -vs- BOT", "cannot record to no/file", "folder that exists"),
     ("--seed 1 bulk 5 BOT -vs- BOT", "options stand after", "showdown bulk"),
+    ("bluk 10 BOT -vs- BOT", "no command or program `bluk`", "`showdown bulk`"),
+    ("Check BOT", "no command or program `Check`", "`showdown check`"),
+    ("examples -l", "no command or program `examples`", "`showdown example`"),
+    ("bulldog -vs- BOT", "no program `bulldog`", "check the spelling"),
     ("bulk 5 -vs- BOT", "no bot before", "one on each side"),
     ("bulk 5 BOT -vs- ./missing", "no program", "check the path"),
     ("bulk 5 plugin:notes.txt -vs- BOT", "not a shared library", "-shared"),
@@ -38,6 +42,7 @@ const WRONG_CALLS: &[(&str, &str, &str)] = &[
     ("bulk BOT -vs- BOT", "`builtin:randomizer` is no number of matches", "showdown bulk 1000"),
     ("bulk python3 bot.py -vs- BOT", "`python3` is no number of matches", "showdown bulk 1000"),
     ("bulk 1e6 BOT -vs- BOT", "`1e6` is no number of matches", "in digits"),
+    ("bulk -5 BOT -vs- BOT", "`-5` is no number of matches", "in digits"),
     ("example nobody", "no built-in bot `nobody`", "copycat"),
     ("replay missing.jsonl", "cannot read missing.jsonl", "--record"),
     ("replay notes.txt", "holds no record", "--record"),
@@ -63,7 +68,8 @@ fn a_wrong_option_is_named() {
         ("--sede 1", "--seed"),
         ("--seed x", "--seed"),
         ("--move-time 5", "250ms"),
-        ("bulk 5 --jobs 0", "--jobs"),
+        ("bulk 5 --jobs 0", "leave it out to use all cores"),
+        ("--jobs all", "leave it out to use all cores"),
     ] {
         let ran = desk.shell(&format!("showdown {words} {RANDOMIZERS}")).expect_status(2);
         assert!(ran.stderr.contains(said) && ran.stdout.is_empty(), "{ran:#?}");
@@ -90,6 +96,7 @@ fn two_dashes_let_a_bot_be_named_like_a_command() {
     desk.shell_text("showdown -- bulk -vs- builtin:randomizer");
     let result = desk.shell_json("showdown --json -- bulk -vs- builtin:randomizer");
     assert_eq!(result["players"][0]["name"], "Tuco");
+    desk.shell_text("mv bulk hulk; showdown hulk -vs- builtin:randomizer");
 }
 
 #[test]

@@ -29,12 +29,12 @@ const TRIES_TO_START: u64 = 5;
 )]
 pub struct Args {
     /// How many matches
-    #[arg(value_name = "N")]
+    #[arg(value_name = "N", allow_negative_numbers = true)]
     games: u64,
     #[command(flatten)]
     settings: Settings,
     /// How many matches at once [default: the cores, shared among the process bots]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = super::parse_jobs)]
     jobs: Option<NonZeroU16>,
     /// Begin with match number I of the seed
     #[arg(long, value_name = "I", default_value_t = 0)]

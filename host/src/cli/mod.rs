@@ -11,7 +11,9 @@ mod lineup;
 mod play;
 mod replay;
 mod settings;
+mod spelling;
 
+use std::num::NonZeroU16;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -124,6 +126,12 @@ fn wrong_count(error: &clap::Error) -> Option<Refusal> {
         format!("{} is no number of matches", text::quote(&word.to_string())),
         "give it first, in digits, as in: showdown bulk 1000 python3 bot.py -vs- builtin:randomizer",
     ))
+}
+
+fn parse_jobs(word: &str) -> Result<NonZeroU16, String> {
+    word.parse().map_err(|_| {
+        format!("give a number from 1 to {}, or leave it out to use all cores", NonZeroU16::MAX)
+    })
 }
 
 fn is_command(word: &str) -> bool {

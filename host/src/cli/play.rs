@@ -1,7 +1,7 @@
 //! One match, told as it is played.
 
 use std::cell::RefCell;
-use std::num::NonZeroUsize;
+use std::num::NonZeroU16;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -9,8 +9,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::lineup;
 use super::settings::{self, Settings};
+use super::{lineup, spelling};
 use crate::record::{MatchResult, Playback, RecordFile, Replay};
 use crate::report::single::{self, paragraphs};
 use crate::report::style::DIM;
@@ -30,8 +30,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Accepted so that a script can pass the same options to one match as to many
-    #[arg(long, hide = true)]
-    jobs: Option<NonZeroUsize>,
+    #[arg(long, hide = true, value_name = "N", value_parser = super::parse_jobs)]
+    jobs: Option<NonZeroU16>,
     /// The bots, with -vs- between them
     #[arg(value_name = "BOT", trailing_var_arg = true)]
     bots: Vec<String>,
@@ -47,6 +47,7 @@ struct Json<'a> {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let Args { settings, index, .. } = args;
+    args.bots.first().map_or(Ok(()), |word| spelling::check(word))?;
     let game = settings.game()?;
     let plan = settings.plan(&lineup::split(&args.bots, game)?, *index)?;
     let indexes = settings::indexes(*index, 1)?;
