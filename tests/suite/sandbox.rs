@@ -318,3 +318,19 @@ fn what_cannot_be_enforced_is_refused_before_any_bot_runs() {
         assert!(ran.expect_status(2).stderr.contains("such as 256M"));
     }
 }
+
+#[test]
+fn a_program_for_another_machine_is_refused() {
+    let desk = Desk::new();
+    let mach_o = b"\xcf\xfa\xed\xfe\x0c\0\0\x01\0\0\0\0\x02\0\0\0\0\0\0\0";
+    let elf_for_sparc = b"\x7fELF\x02\x02\x01\0\0\0\0\0\0\0\0\0\0\x02\0\x2b";
+    for header in [mach_o, elf_for_sparc] {
+        desk.write("foreign", header);
+        for option in ["--sandbox", "--memory 64M"] {
+            desk.shell(&format!(
+                "chmod +x foreign; showdown bulk 9 {option} builtin:copycat -vs- ./foreign"
+            ))
+            .expect_refusal("`foreign` is not a program for this kind", "build it here");
+        }
+    }
+}

@@ -5,6 +5,7 @@
 
 mod cell;
 mod gate;
+mod native;
 mod readable;
 mod runtimes;
 mod scratch;
@@ -66,6 +67,9 @@ impl Confinement {
         log_folder: Option<&Path>,
         temporary: &mut Option<TempDir>,
     ) -> Result<(), Refusal> {
+        if self.is_on() {
+            entrants.iter().try_for_each(native::check)?;
+        }
         if !self.sandbox {
             return Ok(());
         }

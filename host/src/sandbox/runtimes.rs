@@ -73,7 +73,7 @@ pub fn installed(working_folder: &Path) -> Vec<PathBuf> {
     for folder in search_path() {
         match folder.parent() {
             Some(manager) if folder.ends_with("shims") && Some(manager) != home.as_deref() => {
-                trees.push(manager.into())
+                trees.push(manager.into());
             }
             _ => trees.extend(installation(&folder)),
         }
