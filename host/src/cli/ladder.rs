@@ -1,6 +1,6 @@
 //! `showdown ladder`
 
-use std::num::NonZeroUsize;
+use std::num::NonZeroU16;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -72,8 +72,8 @@ pub struct Challenge {
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Accepted so that a script can pass the same options to one match as to many
-    #[arg(long, hide = true)]
-    jobs: Option<NonZeroUsize>,
+    #[arg(long, hide = true, value_name = "N", value_parser = super::parse_jobs)]
+    jobs: Option<NonZeroU16>,
     /// The bot, with its arguments
     #[arg(value_name = "BOT", trailing_var_arg = true, required = true)]
     bot: Vec<String>,
