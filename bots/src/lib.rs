@@ -4,5 +4,6 @@
 //! This crate offers no Rust API: anything in it may change.
 
 mod arguments;
+pub mod generals;
 pub mod huaquan;
 pub mod showdown;

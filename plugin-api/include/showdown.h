@@ -118,6 +118,58 @@ typedef struct {
   showdown_close *close;
 } huaquan_table;
 
+/* ---- generals.io ---- */
+
+#define SHOWDOWN_GENERALS_TABLE "generals/1"
+
+/* What `owners` holds for a tile that shows no player. An obstacle is a hidden mountain or city. */
+enum { GENERALS_NEUTRAL = -1, GENERALS_MOUNTAIN = -2, GENERALS_FOG = -3, GENERALS_OBSTACLE = -4 };
+
+/* What `fate` holds until the bot has lost. */
+enum { GENERALS_PLAYING = -1, GENERALS_WON = -2 };
+
+enum { GENERALS_PASS = 0, GENERALS_ALL = 1, GENERALS_HALF = 2 };
+
+typedef struct {
+  uint32_t player;
+  uint32_t army; /* both are 0 once it is captured */
+  uint32_t land;
+} generals_score;
+
+/* The board as the bot sees it. A tile is row * width + column. */
+typedef struct {
+  uint32_t turn; /* the ticks so far, from 1 */
+  uint32_t me;   /* the bot's index among the players */
+  uint32_t width;
+  uint32_t height;
+  int32_t fate; /* once lost: who took its general, or its own index if nobody did */
+  struct { const uint32_t *at; size_t count; } armies;       /* by tile; 0 where hidden */
+  struct { const int8_t *at; size_t count; } owners;         /* by tile */
+  struct { const uint64_t *at; size_t count; } movable;      /* bit t % 64 of word t / 64: tile t
+                                                                is the bot's and holds 2 or more */
+  struct { const uint32_t *at; size_t count; } cities;       /* those in view */
+  struct { const int32_t *at; size_t count; } generals;      /* by player; -1 unless in view */
+  struct { const generals_score *at; size_t count; } scores; /* best first */
+  struct { const uint8_t *at; size_t count; } teams;         /* by player */
+} generals_view;
+
+typedef struct {
+  uint32_t kind; /* GENERALS_PASS to begin with */
+  uint32_t from;
+  uint32_t to;
+} generals_move;
+
+typedef struct {
+  showdown_open *open;
+  showdown_start *start;
+  /* Writes this tick's move, if any, to `move`. One that the rules refuse is dropped, but a tile
+   * off the board is a fault. After a failure the bot makes no more moves in this match. */
+  uint32_t (*play)(void *bot, const generals_view *view, generals_move *move, showdown_text *text);
+  /* May be NULL. Shows the last tick. */
+  void (*finish)(void *bot, const generals_view *view);
+  showdown_close *close;
+} generals_table;
+
 #ifdef __cplusplus
 }
 #endif

@@ -36,6 +36,7 @@
 
 #[doc(hidden)]
 pub mod abi;
+pub mod generals;
 pub mod huaquan;
 mod rng;
 mod setup;

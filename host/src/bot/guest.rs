@@ -54,8 +54,17 @@ impl<G: Game> Guest<G> {
         Ok(Self { instance, name: text::bot_name(&name, label), pipes })
     }
 
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     pub fn say_name(&mut self) -> Result<()> {
-        if self.pipes.has_asides { Ok(()) } else { self.pipes.say(&self.name) }
+        self.say(&self.name.clone())
+    }
+
+    /// Prints lines of the protocol that are no move.
+    pub fn say(&mut self, lines: &str) -> Result<()> {
+        if self.pipes.has_asides { Ok(()) } else { self.pipes.say(&lines) }
     }
 
     /// Asks the strategy for its move and prints it. Call this once for each view that the referee
@@ -72,9 +81,19 @@ impl<G: Game> Guest<G> {
                 Some(_) => bail!("the plugin's process is out of step with the referee"),
             }
         }
-        let (aside, message): (fn(_) -> _, _) = match self.instance.play(view).map(G::check_move) {
-            Some(Ok(chosen)) => return self.pipes.say(&chosen).map(|()| Some(chosen)),
-            Some(Err(wrong)) => (Aside::Invalid, format!("its move is {wrong}")),
+        let idle = G::idle_move(view).map(Ok);
+        let played = idle
+            .or_else(|| self.instance.play(view).map(|raw| G::accept_move(view, raw).ok_or(raw)));
+        let (aside, message): (fn(_) -> _, _) = match played {
+            Some(Ok(chosen)) => {
+                let is_isolated = self.pipes.has_asides;
+                let lines =
+                    if is_isolated { chosen.to_string() } else { G::write_move(view, &chosen) };
+                return self.pipes.say(&lines).map(|()| Some(chosen));
+            }
+            Some(Err(raw)) => {
+                (Aside::Invalid, format!("its move is {}", G::refuse_move(view, raw)))
+            }
             None => (Aside::Failed, self.instance.take_message()),
         };
         if !self.pipes.has_asides {

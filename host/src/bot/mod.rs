@@ -34,7 +34,7 @@ pub trait Bot<G: Rules> {
     fn ready(&mut self, sheet: &mut Scoresheet);
 
     /// Shows the bot its view and starts its clock.
-    fn tell(&mut self, _view: &View<'_, G>) {}
+    fn tell(&mut self, _view: &View<'_, G>, _sheet: &Scoresheet) {}
 
     /// Waits for the bot's move, or for its time to run out.
     fn ask(&mut self, view: &View<'_, G>, sheet: &mut Scoresheet) -> Reply<G::Move>;
@@ -59,8 +59,8 @@ impl<G: Rules> Bot<G> for Box<dyn Bot<G> + '_> {
         (**self).ready(sheet);
     }
 
-    fn tell(&mut self, view: &View<'_, G>) {
-        (**self).tell(view);
+    fn tell(&mut self, view: &View<'_, G>, sheet: &Scoresheet) {
+        (**self).tell(view, sheet);
     }
 
     fn ask(&mut self, view: &View<'_, G>, sheet: &mut Scoresheet) -> Reply<G::Move> {

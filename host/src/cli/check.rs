@@ -12,7 +12,7 @@ use crate::error::Refusal;
 use crate::games::AnyGame;
 use crate::record::{Record, Replay};
 use crate::referee::{Fault, FaultKind};
-use crate::report::style::{BAD, DIM, GOOD, STRONG};
+use crate::report::style::{BAD, DIM, GOOD, HELP, STRONG};
 use crate::report::{self, Times, describe_fault};
 use crate::run::{Ending, Plan, Tally};
 use crate::text;
@@ -42,6 +42,7 @@ struct Finding {
 struct Json<'a> {
     ok: bool,
     findings: &'a [Finding],
+    advice: &'a [String],
     name: &'a str,
     seed: u64,
 }
@@ -55,11 +56,14 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let partner = ["builtin:randomizer".into(), "partner".into()];
     let plan = Plan { sparring: true, ..settings.plan(&[&args.bot, &partner], 0)? };
 
-    let (mut findings, mut tally) = (Vec::new(), Tally::default());
+    let (mut findings, mut advice, mut tally) = (Vec::new(), Vec::new(), Tally::default());
     let ending = settings.run(&plan, 0..game.drills().len() as u64).play(|block| {
         tally.absorb(block.tally);
         for record in &block.records {
             let lines = review(game, record, &mut findings)?;
+            if record.result.index == 0 && record.result.turns > 0 {
+                advice = Replay::of(record, None)?.playback.advice();
+            }
             if !settings.json {
                 report::print(&lines)?;
             }
@@ -73,13 +77,21 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
     let (name, ok) = (&tally.seats[0].name, findings.is_empty());
     if settings.json {
-        report::print_json(&Json { ok, findings: &findings, name, seed: plan.seed })?;
+        report::print_json(&Json {
+            ok,
+            findings: &findings,
+            advice: &advice,
+            name,
+            seed: plan.seed,
+        })?;
     } else {
         let verdict = match findings.len() as u64 {
             0 => "speaks the protocol".into(),
             faults => format!("has {} to mend", text::count(faults, "fault")),
         };
         let (times, seed) = (Times::of(&tally), plan.seed);
+        let notes = advice.iter().map(|note| format!("\n{HELP}note:{HELP:#} {note}\n"));
+        report::print(&notes.collect::<String>())?;
         report::print(&format!(
             "\n{times}{STRONG}{name} {verdict}.{STRONG:#} {DIM}Seed {seed}{DIM:#}\n"
         ))?;

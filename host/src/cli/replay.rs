@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::error::Refusal;
-use crate::record::{Replay, find_record};
+use crate::record::{MatchResult, Replay, find_record};
 use crate::report::{self, single};
 use crate::text;
 
@@ -29,6 +29,14 @@ pub struct Args {
     json: bool,
 }
 
+#[derive(serde::Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    result: &'a MatchResult,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    board: Option<serde_json::Value>,
+}
+
 pub fn run(args: &Args) -> Result<()> {
     let record = find_record(&args.file, args.index, args.seed)?;
     let replay = Replay::of(&record, args.at).map_err(|error| {
@@ -40,7 +48,10 @@ pub fn run(args: &Args) -> Result<()> {
         )
     })?;
     if args.json {
-        return report::print_json(&replay.result);
+        return report::print_json(&Json {
+            result: &replay.result,
+            board: replay.playback.board(),
+        });
     }
     report::print(&single::paragraphs(&[
         &replay.story,

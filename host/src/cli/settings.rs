@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
-use std::str::FromStr;
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
@@ -12,6 +10,7 @@ use crate::entrant::Entrant;
 use crate::error::Refusal;
 use crate::games::{self, AnyGame};
 use crate::ladder::Terms;
+use crate::referee::TimeLimit;
 use crate::run::{Logging, Plan, Run};
 use crate::sandbox::{Confinement, Size};
 use crate::{report, text};
@@ -52,28 +51,6 @@ pub struct Settings {
     game_options: GameOptions,
 }
 
-#[derive(Clone, Copy)]
-struct TimeLimit(Option<Duration>);
-
-impl FromStr for TimeLimit {
-    type Err = &'static str;
-
-    fn from_str(word: &str) -> Result<Self, Self::Err> {
-        match humantime::parse_duration(word) {
-            _ if word == "off" => Ok(Self(None)),
-            Ok(time) if time >= Duration::from_millis(1) => Ok(Self(Some(time))),
-            _ => Err("give 1ms or more with its unit, such as 250ms or 2s, or off"),
-        }
-    }
-}
-
-impl TimeLimit {
-    fn word(self) -> String {
-        let time = self.0.map(|time| humantime::format_duration(time).to_string());
-        time.map_or("off".into(), |time| time.replace(' ', ""))
-    }
-}
-
 impl Settings {
     pub fn game(&self) -> Result<&'static dyn AnyGame, Refusal> {
         self.game_options.game()
@@ -97,6 +74,7 @@ impl Settings {
     /// The plan for bots that have been found already.
     pub fn plan_between(&self, entrants: Vec<Entrant>, first_index: u64) -> Result<Plan> {
         let (game, options) = (self.game()?, self.game_options.read()?);
+        game.check_options(&options, entrants.len())?;
         let confinement = Confinement::new(self.sandbox, self.memory)?;
         if let Some(log) = &self.log {
             std::fs::create_dir_all(log).map_err(|error| {
@@ -104,13 +82,12 @@ impl Settings {
                 Refusal::new(cause, "give --log a folder that can be written to")
             })?;
         }
-        let limit = |given: Option<TimeLimit>| given.map(|limit| limit.0);
         Ok(Plan {
             game: game.name().into(),
+            limits: game.limits(&options, self.start_time, self.move_time)?,
             options,
             seed: self.seed.unwrap_or_else(|| rand::random_range(..RANDOM_SEEDS)),
             entrants,
-            limits: game.limits(limit(self.start_time), limit(self.move_time)),
             confinement,
             recording: true,
             sparring: false,
@@ -126,13 +103,13 @@ impl Settings {
     /// that has none yet, gives the terms that these options make.
     pub fn agree_on(&mut self, settled: Option<Terms>) -> Result<Terms> {
         let Some(terms) = settled else {
-            let (game, limit) = (self.game()?, |given: Option<TimeLimit>| given.map(|it| it.0));
-            let limits = game.limits(limit(self.start_time), limit(self.move_time));
+            let (game, options) = (self.game()?, self.game_options.read()?);
+            let limits = game.limits(&options, self.start_time, self.move_time)?;
             return Ok(Terms {
                 game: game.name().into(),
-                options: self.game_options.read()?,
-                start_time: TimeLimit(limits.start).word(),
-                move_time: TimeLimit(limits.answer).word(),
+                options,
+                start_time: TimeLimit(limits.start).to_string(),
+                move_time: TimeLimit(limits.answer).to_string(),
                 sandbox: self.sandbox,
                 memory: self.memory.map(|size| size.to_string()),
             });
@@ -176,7 +153,7 @@ impl Settings {
         words.extend(self.game_options.words(game));
         for (option, limit) in [("--move-time", self.move_time), ("--start-time", self.start_time)]
         {
-            words.extend(limit.into_iter().flat_map(|limit| [option.into(), limit.word()]));
+            words.extend(limit.into_iter().flat_map(|limit| [option.into(), limit.to_string()]));
         }
         words.extend(plan.confinement.words());
         words.extend(["--seed".into(), plan.seed.to_string(), "--index".into(), index.to_string()]);

@@ -1,6 +1,8 @@
 //! What a game has to supply. Transports, clocks, records and reports are built on these traits,
 //! and know no game by name.
 
+mod dialogue;
+mod generals;
 mod huaquan;
 mod registry;
 mod showdown;
@@ -16,10 +18,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use showdown_plugin_api::abi::{Protocol, TableOf};
 
+pub use dialogue::{Dialogue, Listener, Lull, Nonsense, OneLine, Wait};
 pub use registry::{AnyGame, GAMES, find};
 
 use crate::bot::Guest;
-use crate::referee::{Evidence, Keys, Reply, Verdict};
+use crate::error::Refusal;
+use crate::referee::{Evidence, Keys, Limits, Reply, Verdict};
 
 /// What one seat of `G` may know.
 pub type View<'a, G> = <<G as Rules>::Abi as Protocol>::View<'a>;
@@ -39,8 +43,12 @@ pub trait Rules: Sized + 'static {
     const SEATS: RangeInclusive<usize>;
     const START_TIME: Duration = Duration::from_secs(10);
     const MOVE_TIME: Duration;
-    /// The soft limit is the move time divided by this.
-    const SOFT_LIMIT_DIVISOR: Option<u32> = None;
+    /// Whether [`limits`](Self::limits) can set a soft limit or a pace.
+    const HAS_SOFT_LIMIT: bool = false;
+    /// The number by which bots know the first turn: 0 or 1.
+    const FIRST_TURN: u32 = 1;
+    /// The `reason` of a match that a plugin's endless call has ended.
+    const TIMEOUT_REASON: &'static str = "timeout";
     /// Whether a plugin is asked again after a panic.
     const SURVIVES_PANIC: bool;
     /// Whether [`score`](Self::score) says more about a bot than its wins do.
@@ -56,12 +64,31 @@ pub trait Rules: Sized + 'static {
     /// The game's own command-line options, which a record keeps.
     type Options: clap::Args + Serialize + DeserializeOwned;
 
+    /// Refuses options with which so many bots cannot play.
+    fn check_options(_options: &Self::Options, _seats: usize) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// Completes the limits on start-up and on a move with the game's own.
+    fn limits(_options: &Self::Options, limits: Limits) -> Limits {
+        limits
+    }
+
     fn new(options: &Self::Options, seats: usize, keys: Keys) -> Self;
 
     fn view(&self, seat: usize) -> View<'_, Self>;
 
-    /// Accepts a plugin's move, or says what is wrong with it.
-    fn check_move(raw: RawMove<Self>) -> Result<Self::Move, impl Display>;
+    /// The move of a seat that has nothing to decide. A plugin is then not called.
+    #[inline]
+    fn idle_move(_view: &View<'_, Self>) -> Option<Self::Move> {
+        None
+    }
+
+    /// A plugin's move, unless it is none.
+    fn accept_move(view: &View<'_, Self>, raw: RawMove<Self>) -> Option<Self::Move>;
+
+    /// Says why a plugin's move is none, as a clause that follows "its move is".
+    fn refuse_move(view: &View<'_, Self>, raw: RawMove<Self>) -> String;
 
     /// Plays one reply for each seat, all at once.
     fn step(&mut self, replies: &[Reply<Self::Move>]) -> Option<Verdict>;
@@ -84,6 +111,11 @@ pub trait Rules: Sized + 'static {
 
     fn standing(&self, seat: usize) -> Standing;
 
+    /// What `replay --json` gives as `board`.
+    fn board(&self) -> Option<serde_json::Value> {
+        None
+    }
+
     /// Replaces the last seat's reply, knowing the first seat's, so as to teach that bot a drill
     /// without ending the match.
     fn spar(&self, drill: u64, replies: &mut [Reply<Self::Move>]);
@@ -91,11 +123,18 @@ pub trait Rules: Sized + 'static {
 
 /// The game's protocol on stdin and stdout.
 pub trait Wire: Rules {
-    /// Appends the lines that a process is sent for this view.
+    type Dialogue: Dialogue<Self>;
+
+    /// Appends the lines that tell a process this view.
     fn write_view(view: &View<'_, Self>, lines: &mut String);
 
     /// Reads a move from a trimmed line, or says how to mend the line.
     fn read_move(line: &str) -> Result<Self::Move, String>;
+
+    /// The lines in which a bot gives this move, without the last newline.
+    fn write_move(_view: &View<'_, Self>, chosen: &Self::Move) -> String {
+        chosen.to_string()
+    }
 
     /// The bot's side of the protocol, with which a strategy in a table plays as a process.
     fn play_as_guest(guest: &mut Guest<Self>) -> Result<()>;
@@ -121,6 +160,11 @@ pub trait Commentary: Rules {
 
     /// Says why the rules gave this verdict, as a clause that follows "X wins:" or "A draw:".
     fn explain(&self, verdict: &Verdict, names: &[String]) -> String;
+
+    /// What `showdown check` tells the author of the bot in seat 0, beside its faults.
+    fn advice(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// A strategy that is compiled into the referee. It is called through a table, as a plugin is.

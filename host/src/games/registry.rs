@@ -2,13 +2,13 @@
 
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
-use std::time::Duration;
 
 use anyhow::Result;
 use clap::{ArgMatches, Args, FromArgMatches};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::generals::Generals;
 use super::huaquan::Huaquan;
 use super::showdown::Showdown;
 use super::{About, Game};
@@ -16,12 +16,15 @@ use crate::bot::Guest;
 use crate::entrant::InProcess;
 use crate::error::Refusal;
 use crate::record::{Playback, PlaybackOf};
-use crate::referee::{Keys, Limits};
+use crate::referee::{Keys, Limits, TimeLimit};
 use crate::run::Worker;
 
 /// The first is the default.
-pub static GAMES: &[&dyn AnyGame] =
-    &[&Entry::<Showdown>(PhantomData), &Entry::<Huaquan>(PhantomData)];
+pub static GAMES: &[&dyn AnyGame] = &[
+    &Entry::<Showdown>(PhantomData),
+    &Entry::<Huaquan>(PhantomData),
+    &Entry::<Generals>(PhantomData),
+];
 
 pub fn find(name: &str) -> Result<&'static dyn AnyGame, Refusal> {
     let found = GAMES.iter().copied().find(|game| game.name() == name);
@@ -34,6 +37,8 @@ pub fn find(name: &str) -> Result<&'static dyn AnyGame, Refusal> {
     })
 }
 
+type Typed = Option<TimeLimit>;
+
 /// A [`Game`] without its type. Options are in the JSON form that a record keeps.
 pub trait AnyGame: Sync {
     fn name(&self) -> &'static str;
@@ -44,7 +49,8 @@ pub trait AnyGame: Sync {
     fn drills(&self) -> &'static [&'static str];
     fn builtins(&self) -> Vec<About>;
     /// The limits, given the user's own if there are any.
-    fn limits(&self, start: Option<Option<Duration>>, answer: Option<Option<Duration>>) -> Limits;
+    fn limits(&self, options: &Value, start: Typed, answer: Typed) -> Result<Limits>;
+    fn check_options(&self, options: &Value, seats: usize) -> Result<()>;
     fn add_options(&self, command: clap::Command) -> clap::Command;
     fn read_options(&self, matches: &ArgMatches) -> Result<Value>;
     fn playback(&self, options: &Value, seats: usize, keys: Keys) -> Result<Box<dyn Playback>>;
@@ -83,13 +89,18 @@ impl<G: Game> AnyGame for Entry<G> {
         G::BUILTINS.iter().map(|bot| bot.about).collect()
     }
 
-    fn limits(&self, start: Option<Option<Duration>>, answer: Option<Option<Duration>>) -> Limits {
-        let answer = answer.unwrap_or(Some(G::MOVE_TIME));
-        Limits {
-            start: start.unwrap_or(Some(G::START_TIME)),
-            answer,
-            soft: answer.zip(G::SOFT_LIMIT_DIVISOR).map(|(hard, by)| hard / by),
-        }
+    fn limits(&self, options: &Value, start: Typed, answer: Typed) -> Result<Limits> {
+        let limits = Limits {
+            start: start.map_or(Some(G::START_TIME), |limit| limit.0),
+            answer: answer.map_or(Some(G::MOVE_TIME), |limit| limit.0),
+            soft: None,
+            pace: None,
+        };
+        Ok(G::limits(&G::Options::deserialize(options)?, limits))
+    }
+
+    fn check_options(&self, options: &Value, seats: usize) -> Result<()> {
+        Ok(G::check_options(&G::Options::deserialize(options)?, seats)?)
     }
 
     fn add_options(&self, command: clap::Command) -> clap::Command {
@@ -102,6 +113,7 @@ impl<G: Game> AnyGame for Entry<G> {
 
     fn playback(&self, options: &Value, seats: usize, keys: Keys) -> Result<Box<dyn Playback>> {
         anyhow::ensure!(G::SEATS.contains(&seats), "it has {seats} players");
+        self.check_options(options, seats)?;
         let game = G::new(&G::Options::deserialize(options)?, seats, keys);
         Ok(Box::new(PlaybackOf::new(game, seats)))
     }

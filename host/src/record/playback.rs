@@ -17,6 +17,10 @@ pub trait Playback {
         each: &mut dyn FnMut(&dyn Playback),
     ) -> Result<()>;
     fn turns(&self) -> u32;
+    /// The number of the turn that is to be played next.
+    fn next_turn(&self) -> u32;
+    fn board(&self) -> Option<serde_json::Value>;
+    fn advice(&self) -> Vec<String>;
     fn verdict(&self) -> Option<Verdict>;
     /// The verdict if the match is cut short.
     fn cut(&self, cut: Cut) -> Verdict;
@@ -78,6 +82,18 @@ impl<G: Game> Playback for PlaybackOf<G> {
 
     fn turns(&self) -> u32 {
         self.turns
+    }
+
+    fn next_turn(&self) -> u32 {
+        self.turns + G::FIRST_TURN
+    }
+
+    fn board(&self) -> Option<serde_json::Value> {
+        self.game.board()
+    }
+
+    fn advice(&self) -> Vec<String> {
+        self.game.advice()
     }
 
     fn verdict(&self) -> Option<Verdict> {
@@ -154,7 +170,7 @@ impl Replay {
         }
         // The turn in which a match was cut counts, though it has no moves. Start-up is no turn.
         let has_fatal_turn = cut.is_some() && result.turns > 0;
-        result.turns = playback.turns() + u32::from(has_fatal_turn);
+        result.turns = if has_fatal_turn { playback.next_turn() } else { playback.turns() };
         result.winners = verdict.map(|verdict| verdict.winners).unwrap_or_default();
         result.reason = verdict.map(|verdict| verdict.reason.into());
         for (seat, player) in result.players.iter_mut().enumerate() {

@@ -54,7 +54,7 @@ fn last_stderr(tail: &str) -> String {
 }
 
 /// What is known about a fault. Text from the bot must be printable by now.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Evidence {
     pub what: String,
     pub help: Option<String>,

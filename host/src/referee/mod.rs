@@ -2,18 +2,22 @@
 
 mod fault;
 mod keys;
+mod limits;
 mod reply;
 mod scoresheet;
 mod stopwatch;
 mod verdict;
 
+use std::time::{Duration, Instant};
+
 use anyhow::Result;
 
 pub use fault::{Evidence, Fault, FaultKind};
 pub use keys::Keys;
+pub use limits::{Limits, TimeLimit};
 pub use reply::{Answer, Reply};
 pub use scoresheet::{AnswerTimes, Card, Scoresheet};
-pub use stopwatch::{Limits, Stopwatch};
+pub use stopwatch::Stopwatch;
 pub use verdict::{Cut, CutReason, Seats, Verdict};
 
 use crate::bot::Bot;
@@ -33,15 +37,18 @@ pub struct Referee<G: Game, B> {
     replies: Vec<Reply<G::Move>>,
     /// Whether the last seat's moves give way to [`Rules::spar`](crate::games::Rules::spar).
     sparring: bool,
+    pace: Option<Duration>,
     pub sheet: Scoresheet,
 }
 
 impl<G: Game, B: Bot<G>> Referee<G, B> {
-    pub fn new(bots: Vec<B>, sheet: Scoresheet, sparring: bool) -> Self {
-        Self { replies: bots.iter().map(|_| Answer::Gone.into()).collect(), bots, sparring, sheet }
+    pub fn new(bots: Vec<B>, sheet: Scoresheet, sparring: bool, pace: Option<Duration>) -> Self {
+        let replies = bots.iter().map(|_| Answer::Gone.into()).collect();
+        Self { bots, replies, sparring, pace, sheet }
     }
 
-    /// Plays `game` to its end. An error is the referee's own: a bot's fault is on the sheet.
+    /// Plays `game` to its end, and leaves the number of turns on the sheet. An error is the
+    /// referee's own: a bot's fault is on the sheet too.
     #[inline]
     pub fn play(
         &mut self,
@@ -63,9 +70,14 @@ impl<G: Game, B: Bot<G>> Referee<G, B> {
             end(bots, None::<&G>, sheet);
             return Ok(forfeit.verdict(game, seats));
         }
+        sheet.turn = G::FIRST_TURN;
         loop {
-            sheet.turn += 1;
+            let pace = self.pace.filter(|_| G::HAS_SOFT_LIMIT && sheet.turn > 0);
+            let turn_ends = pace.map(|pace| Instant::now() + pace);
             collect_replies(game, bots, replies, sheet, witness);
+            if let Some(end) = turn_ends {
+                std::thread::sleep(end.saturating_duration_since(Instant::now()));
+            }
             if let Some(cut) = sheet.cut {
                 end(bots, None::<&G>, sheet);
                 return Ok(cut.verdict(game, seats));
@@ -75,6 +87,7 @@ impl<G: Game, B: Bot<G>> Referee<G, B> {
             }
             let Some(verdict) = game.step(replies) else {
                 witness.turn_played(replies)?;
+                sheet.turn += 1;
                 continue;
             };
             for (seat, evidence) in (0..seats).filter_map(|seat| Some((seat, game.overrun(seat)?)))
@@ -84,6 +97,7 @@ impl<G: Game, B: Bot<G>> Referee<G, B> {
             // A plugin can still die in this, and the turn must not be on record then.
             end(bots, game.shows_ending(&verdict).then_some(&*game), sheet);
             witness.turn_played(replies)?;
+            sheet.turn += 1 - G::FIRST_TURN;
             return Ok(verdict);
         }
     }
@@ -100,7 +114,7 @@ fn collect_replies<G: Game>(
     witness: &mut impl Witness<G::Move>,
 ) {
     for (seat, bot) in bots.iter_mut().enumerate().filter(|(_, bot)| !bot.is_in_process()) {
-        bot.tell(&game.view(seat));
+        bot.tell(&game.view(seat), sheet);
     }
     for (seat, bot) in bots.iter_mut().enumerate().filter(|(_, bot)| bot.is_in_process()) {
         replies[seat] = bot.ask(&game.view(seat), sheet);

@@ -5,37 +5,17 @@
 
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
-
+use super::limits::SHORTEST_LAP;
 use crate::sys::Load;
 
-const SHORTEST_LAP: Duration = Duration::from_millis(1);
-const LONGEST_LAP: Duration = Duration::from_millis(25);
-const LAPS_IN_A_LIMIT: u32 = 20;
 /// However little of a core a bot gets, this share of the time counts, so that every wait ends.
 const LEAST_SHARE: f64 = 1.0 / 8.0;
-
-/// The time that a bot has. `None` is no limit.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Limits {
-    pub start: Option<Duration>,
-    pub answer: Option<Duration>,
-    /// An answer that takes longer than this is slow, in the games that mind.
-    pub soft: Option<Duration>,
-}
-
-impl Limits {
-    /// A lap that is short enough for the tightest limit on a move.
-    pub fn lap(&self) -> Duration {
-        let limit = self.soft.or(self.answer).unwrap_or(Duration::MAX);
-        (limit / LAPS_IN_A_LIMIT).clamp(SHORTEST_LAP, LONGEST_LAP)
-    }
-}
 
 /// Times one answer. It reads no clock itself.
 #[derive(Debug)]
 pub struct Stopwatch {
     lap: Duration,
+    started: Instant,
     last_look: Instant,
     last_cpu: Option<Duration>,
     asleep: Duration,
@@ -50,6 +30,7 @@ impl Stopwatch {
     pub fn start(now: Instant, lap: Duration) -> Self {
         Self {
             lap,
+            started: now,
             last_look: now,
             last_cpu: None,
             asleep: Duration::ZERO,
@@ -58,6 +39,10 @@ impl Stopwatch {
             cpu: Duration::ZERO,
             was_runnable: false,
         }
+    }
+
+    pub fn started(&self) -> Instant {
+        self.started
     }
 
     /// When to [`look`](Self::look) next, so as not to pass `limit` by much.

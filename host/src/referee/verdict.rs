@@ -80,13 +80,13 @@ pub enum CutReason {
 
 impl Cut {
     /// Every team without a loser wins.
-    pub fn verdict(self, game: &impl Rules, seats: usize) -> Verdict {
+    pub fn verdict<G: Rules>(self, game: &G, seats: usize) -> Verdict {
         let has_lost = |seat| (self.losers.iter()).any(|loser| game.are_allies(seat, loser));
         Verdict {
             winners: (0..seats).filter(|&seat| !has_lost(seat)).collect(),
             reason: match self.reason {
                 CutReason::Forfeit => "forfeit",
-                CutReason::Timeout => "timeout",
+                CutReason::Timeout => G::TIMEOUT_REASON,
             },
         }
     }

@@ -35,6 +35,10 @@ pub fn tree_load(_: Pid) -> Load {
     Load::default()
 }
 
+pub fn is_asleep(_: Pid) -> bool {
+    false
+}
+
 pub fn confine(_: &[PathBuf], _: &[&Path]) -> anyhow::Result<()> {
     try_confinement()
 }

@@ -6,7 +6,7 @@
 mod fault;
 
 use showdown_plugin_api::abi::{PlayedBy, Protocol};
-use showdown_plugin_api::{Result, Rng, Setup, export, huaquan, showdown};
+use showdown_plugin_api::{Result, Rng, Setup, export, generals, huaquan, showdown};
 
 use fault::Fault;
 
@@ -65,10 +65,12 @@ macro_rules! play_faultily {
     };
 }
 
+play_faultily!(generals, invalid: generals::RawMove { kind: 99, from: 0, to: 0 });
 play_faultily!(showdown, invalid: 99);
 play_faultily!(huaquan, invalid: huaquan::Throw { fingers: 99, call: 99 });
 
 export!(
+    generals: Faulty<showdown_bots::generals::Randomizer>,
     showdown: Faulty<showdown_bots::showdown::Randomizer>,
     huaquan: Faulty<showdown_bots::huaquan::Randomizer>,
 );

@@ -57,14 +57,20 @@ impl<'page, G: Game> PluginBot<'page, G> {
     /// Deals with a call that gave no move, or gave `raw`, which is none.
     #[cold]
     #[inline(never)]
-    fn blame_answer(&mut self, raw: Option<RawMove<G>>, sheet: &mut Scoresheet) -> Answer<G::Move> {
-        let Some(Err(wrong)) = raw.map(G::check_move) else {
+    fn blame_answer(
+        &mut self,
+        view: &View<'_, G>,
+        raw: Option<RawMove<G>>,
+        sheet: &mut Scoresheet,
+    ) -> Answer<G::Move> {
+        let Some(raw) = raw else {
             self.gone = !G::SURVIVES_PANIC;
             self.blame_failure(FaultKind::Crash, sheet);
             return Answer::Panic;
         };
-        sheet
-            .blame(self.seat, FaultKind::Invalid, || Evidence::new(format!("its move is {wrong}")));
+        sheet.blame(self.seat, FaultKind::Invalid, || {
+            Evidence::new(format!("its move is {}", G::refuse_move(view, raw)))
+        });
         Answer::Invalid
     }
 }
@@ -91,15 +97,18 @@ impl<G: Game> Bot<G> for PluginBot<'_, G> {
 
     #[inline(always)]
     fn ask(&mut self, view: &View<'_, G>, sheet: &mut Scoresheet) -> Reply<G::Move> {
+        if let Some(idle) = G::idle_move(view) {
+            return Answer::Move(idle).into();
+        }
         if self.gone {
             return Answer::Gone.into();
         }
         let call = Call::new(Phase::Move, self.seat, sheet.turn);
         let raw = self.page.during(call, || self.instance.play(view));
-        let slow = G::SOFT_LIMIT_DIVISOR.is_some() && self.page.was_slow(call);
-        let answer = match raw.map(G::check_move) {
-            Some(Ok(chosen)) => Answer::Move(chosen),
-            _ => self.blame_answer(raw, sheet),
+        let slow = G::HAS_SOFT_LIMIT && self.page.was_slow(call);
+        let answer = match raw.and_then(|raw| G::accept_move(view, raw)) {
+            Some(chosen) => Answer::Move(chosen),
+            None => self.blame_answer(view, raw, sheet),
         };
         Reply { answer, slow }
     }

@@ -1,21 +1,22 @@
 //! Puts a process bot's fault into words, with a hint where the cause is a usual one.
 
 use std::process::ExitStatus;
-use std::time::Duration;
 
 use super::LINE_LIMIT;
-use super::link::Link;
-use crate::referee::{Evidence, Stopwatch};
+use super::hearing::{Hearing, TURN_OUTPUT_LIMIT};
+use crate::games::{Listener, Nonsense};
+use crate::referee::{Evidence, Limits};
 use crate::text::quote;
 
 const FLUSH: &str =
     "flush stdout after each line (Python: print(..., flush=True); C: fflush(stdout))";
 
-/// A bot gave no line in time. `turn` is 0 when the line was to be its name.
-pub fn silence(link: &Link, watch: &Stopwatch, limit: Option<Duration>, turn: u32) -> Evidence {
-    let (due, option) = match turn {
-        0 => ("name", "--start-time"),
-        _ => ("answer", "--move-time"),
+/// A bot gave no line in time. There is no `turn` during start-up.
+pub fn silence<L: Listener>(hearing: &Hearing<L>, limits: Limits, turn: Option<u32>) -> Evidence {
+    let Hearing { link, watch, .. } = hearing;
+    let (due, limit, option) = match turn {
+        None => (L::INTRODUCTION.0, limits.start, "--start-time"),
+        Some(_) => ("answer", limits.answer, "--move-time"),
     };
     let limit = humantime::format_duration(limit.unwrap_or_default());
     let what = format!("no {due} within {limit}");
@@ -30,8 +31,8 @@ pub fn silence(link: &Link, watch: &Stopwatch, limit: Option<Duration>, turn: u3
         format!("it was still computing; look for an endless loop, or raise {option}")
     } else {
         match turn {
-            0 => format!("print the name before reading anything, and {FLUSH}"),
-            1 => format!("the bot moves first, so print a move before reading; and {FLUSH}"),
+            None => format!("{}, and {FLUSH}", L::INTRODUCTION.1),
+            Some(1) => format!("the bot moves first, so print a move before reading; and {FLUSH}"),
             _ => format!("it was asleep or reading; read one line for each move, and {FLUSH}"),
         }
     })
@@ -42,26 +43,31 @@ pub fn forgotten_name(evidence: Evidence) -> Evidence {
     evidence.help("its first line was a move and was taken for its name; print a name first")
 }
 
-pub fn ending(status: ExitStatus, turn: u32) -> Evidence {
+pub fn ending<L: Listener>(status: ExitStatus, turn: Option<u32>) -> Evidence {
     let mut evidence = Evidence::ending(status);
-    if turn == 0 {
-        evidence.what += " before giving its name";
+    if turn.is_none() {
+        evidence.what += &format!(" before giving its {}", L::INTRODUCTION.0);
     }
     match status.code() {
-        Some(0) if turn > 0 => evidence.help("keep playing in a loop until stdin closes"),
+        Some(0) if turn.is_some() => evidence.help("keep playing in a loop until stdin closes"),
         Some(126 | 127) => evidence.help("a shell could not find or start a command"),
         _ => evidence,
     }
 }
 
-pub fn flood() -> Evidence {
+pub fn too_much() -> Evidence {
+    Evidence::new(format!("over {} MiB of output in one turn", TURN_OUTPUT_LIMIT >> 20))
+        .help("look for an endless loop that prints, and read before printing more")
+}
+
+pub fn long_line() -> Evidence {
     Evidence::new(format!("a line of over {} KiB", LINE_LIMIT / 1024))
         .help("end each line with a newline, and print debug text to stderr")
 }
 
-pub fn invalid(line: &str, help: String) -> Evidence {
-    match line {
+pub fn invalid<L: Listener>(Nonsense { line, help }: Nonsense) -> Evidence {
+    match line.as_str() {
         "" => Evidence::new("an empty line is no move").help("print one newline after each move"),
-        _ => Evidence::new(format!("{} is no move", quote(line))).help(help),
+        _ => Evidence::new(format!("{} is no {}", quote(&line), L::LINE)).help(help),
     }
 }

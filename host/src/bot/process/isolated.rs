@@ -9,13 +9,14 @@ use std::process::ExitStatus;
 use anyhow::{Context, Result, bail};
 use tokio::runtime::Runtime;
 
-use super::link::Heard;
-use super::{Hearing, ProcessBot, State, diagnosis};
+use super::child::Child;
+use super::diagnosis;
+use super::hearing::Failure;
 use crate::bot::aside::Aside;
 use crate::bot::{Bot, fatal};
 use crate::entrant::{InProcess, Program};
 use crate::error::Refusal;
-use crate::games::{Game, View};
+use crate::games::{Game, Nonsense, OneLine, View, Wait};
 use crate::referee::{Answer, CutReason, Evidence, FaultKind, Keys, Reply, Scoresheet};
 use crate::run::{Call, Phase, Plan};
 use crate::{sys, text};
@@ -23,7 +24,7 @@ use crate::{sys, text};
 const MESSAGE_LIMIT: usize = 512;
 
 pub struct IsolatedPlugin<'worker> {
-    process: ProcessBot<'worker>,
+    process: Child<'worker, OneLine>,
     plan: &'worker Plan,
     /// Empty until the plugin has been opened.
     name: String,
@@ -55,38 +56,36 @@ impl<'worker> IsolatedPlugin<'worker> {
         let description = serde_json::to_string(bot).context("cannot use this folder")?;
         let args = vec![crate::cli::GUEST_COMMAND.into(), description];
         let program = Program { path: sys::own_program()?, args, folder: bot.folder.clone() };
-        let process = ProcessBot::new(&program, seat, plan, runtime)?;
+        let process = Child::new(&program, seat, plan, runtime)?;
         Ok(Self { process, plan, name: String::new(), absence: None })
     }
 
     /// Waits for the line that is due, if one is, and says whether it was slow.
     fn hear(&mut self) -> Option<Result<(String, bool), Loss>> {
-        let process = &mut self.process;
-        let State::Listening(task) = std::mem::take(&mut process.state) else { return None };
-        let Hearing { link, watch, heard } = process.join(task);
-        process.state = State::Idle(link);
-        let cause = match (process.cell.breach(), heard) {
-            (Some(evidence), _) => Cause::Breach(evidence),
-            (_, Heard::Line(line)) => return Some(Ok((line, watch.is_past(process.limits.soft)))),
-            (_, Heard::Ended(status)) => Cause::Ended(Some(status)),
-            (_, Heard::Silence) => Cause::Ended(None),
-            (_, Heard::Flood) => Cause::Flood,
+        let cause = match (self.process.join()?, self.process.cell.breach()) {
+            (_, Some(evidence)) => Cause::Breach(evidence),
+            (Ok(()), _) => {
+                let (soft, hearing) = (self.process.limits.soft, self.process.idle()?);
+                return Some(Ok((
+                    std::mem::take(&mut hearing.listener.line),
+                    hearing.watch.is_past(soft),
+                )));
+            }
+            (Err(Failure::Ended(status)), _) => Cause::Ended(Some(status)),
+            (Err(Failure::Silence), _) => Cause::Ended(None),
+            (Err(Failure::LongLine | Failure::TooMuch), _) => Cause::Flood,
         };
         Some(Err(self.end(cause)))
     }
 
     /// Ends the process for this match.
     fn end(&mut self, cause: Cause) -> Loss {
-        Loss { cause, stderr: self.kill() }
+        Loss { cause, stderr: self.process.kill() }
     }
 
-    /// Gives the last of its stderr.
-    fn kill(&mut self) -> String {
-        let State::Idle(mut link) = std::mem::take(&mut self.process.state) else {
-            return String::new();
-        };
-        self.process.runtime.block_on(link.kill());
-        link.stderr_tail()
+    fn listen(&mut self, wait: Wait) {
+        self.process.send(|listener, _| listener.wait = wait);
+        self.process.listen();
     }
 
     /// Follows the process until it has created its bot.
@@ -100,22 +99,17 @@ impl<'worker> IsolatedPlugin<'worker> {
                 }
                 _ => {}
             }
-            if let State::Idle(link) = std::mem::take(&mut self.process.state) {
-                self.process.listen(link, self.process.limits.start);
-            }
+            self.listen(Wait::Introduction);
         }
         Ok(())
     }
 
     /// Sends a view, and the call that it is for.
     fn cue<G: Game>(&mut self, view: &View<'_, G>, call: &Aside) {
-        let ProcessBot { state: State::Idle(link), message, .. } = &mut self.process else {
-            return;
-        };
-        message.clear();
-        G::write_view(view, message);
-        let _ = writeln!(message, "{call}");
-        link.send(message);
+        self.process.send(|_, lines| {
+            G::write_view(view, lines);
+            let _ = writeln!(lines, "{call}");
+        });
     }
 
     fn cut_short(&self, phase: Phase, loss: Loss, sheet: &mut Scoresheet) {
@@ -123,7 +117,7 @@ impl<'worker> IsolatedPlugin<'worker> {
         let (reason, kind, evidence) = match loss.cause {
             Cause::Ended(status) => fatal::diagnose(self.plan, Call::new(phase, seat, 0), status),
             Cause::Breach(evidence) => (forfeit, FaultKind::Crash, evidence),
-            Cause::Flood => (forfeit, FaultKind::Flood, diagnosis::flood()),
+            Cause::Flood => (forfeit, FaultKind::Flood, diagnosis::long_line()),
             Cause::Refused(why) => (forfeit, FaultKind::NoName, said(&why.to_string())),
         };
         let evidence = self.process.cell.explain(evidence.stderr(loss.stderr));
@@ -140,7 +134,7 @@ impl<G: Game> Bot<G> for IsolatedPlugin<'_> {
 
     fn start(&mut self, keys: Keys) -> Result<()> {
         let is_new = self.name.is_empty();
-        Bot::<G>::start(&mut self.process, keys)?;
+        self.process.start(keys)?;
         self.absence = match self.open() {
             Err((_, Loss { cause: Cause::Refused(why), .. })) if is_new => bail!(why.printable()),
             Err((phase, Loss { cause: Cause::Ended(status), .. })) if is_new => {
@@ -152,9 +146,7 @@ impl<G: Game> Bot<G> for IsolatedPlugin<'_> {
     }
 
     fn ready(&mut self, sheet: &mut Scoresheet) {
-        if matches!(self.process.state, State::NotStarted(_)) {
-            return Bot::<G>::ready(&mut self.process, sheet);
-        }
+        self.process.blame_absence(sheet);
         sheet.set_name(self.process.seat, text::bot_name(&self.name, &self.process.label));
         if let Some((phase, loss)) = self.absence.take() {
             return self.cut_short(phase, loss, sheet);
@@ -170,48 +162,48 @@ impl<G: Game> Bot<G> for IsolatedPlugin<'_> {
         }
     }
 
-    fn tell(&mut self, view: &View<'_, G>) {
+    fn tell(&mut self, view: &View<'_, G>, _: &Scoresheet) {
         self.cue::<G>(view, &Aside::Play);
-        if let State::Idle(link) = std::mem::take(&mut self.process.state) {
-            self.process.listen(link, self.process.limits.answer);
-        }
+        self.listen(Wait::Answer);
     }
 
-    fn ask(&mut self, _: &View<'_, G>, sheet: &mut Scoresheet) -> Reply<G::Move> {
+    fn ask(&mut self, view: &View<'_, G>, sheet: &mut Scoresheet) -> Reply<G::Move> {
         let (line, slow) = match self.hear() {
             Some(Ok(heard)) => heard,
             Some(Err(loss)) => {
                 self.cut_short(Phase::Move, loss, sheet);
                 return Answer::Gone.into();
             }
-            None => return Answer::Gone.into(),
+            None => return G::idle_move(view).map_or(Answer::Gone, Answer::Move).into(),
         };
         let (kind, evidence, answer) = match (Aside::read(&line), G::read_move(&line)) {
             (Some(Aside::Failed(message)), _) => {
                 if !G::SURVIVES_PANIC {
-                    self.kill();
+                    self.process.kill();
                 }
                 (FaultKind::Crash, said(&message), Answer::Panic)
             }
             (Some(Aside::Invalid(wrong)), _) => (FaultKind::Invalid, said(&wrong), Answer::Invalid),
             (_, Ok(chosen)) => return Reply { answer: Answer::Move(chosen), slow },
-            (_, Err(help)) => {
-                (FaultKind::Invalid, diagnosis::invalid(&line, help), Answer::Invalid)
-            }
+            (_, Err(help)) => (
+                FaultKind::Invalid,
+                diagnosis::invalid::<OneLine>(Nonsense { line, help }),
+                Answer::Invalid,
+            ),
         };
         sheet.blame(self.process.seat, kind, || evidence);
         Reply { answer, slow }
     }
 
-    fn finish(&mut self, ending: Option<&View<'_, G>>, sheet: &Scoresheet) {
+    fn finish(&mut self, ending: Option<&View<'_, G>>, _: &Scoresheet) {
         if let Some(view) = ending {
             self.cue::<G>(view, &Aside::Finish);
         }
-        Bot::<G>::finish(&mut self.process, None, sheet);
+        self.process.release();
     }
 
     fn dismiss(&mut self) {
-        Bot::<G>::dismiss(&mut self.process);
+        self.process.dismiss();
     }
 }
 

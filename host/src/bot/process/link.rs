@@ -1,5 +1,6 @@
 //! One running process and its three pipes. Nothing here blocks, whatever the process does.
 
+use std::borrow::Cow;
 use std::io;
 use std::process::{ExitStatus, Stdio};
 use std::time::{Duration, Instant};
@@ -23,6 +24,20 @@ const READ_SIZE: usize = 8 * 1024;
 const BUSY_GRACE: Duration = Duration::from_millis(100);
 const IDLE_GRACE: Duration = Duration::from_millis(10);
 const GRACE_LAP: Duration = Duration::from_millis(2);
+/// The pause between two looks at whether a bot is idle grows with the wait, from this.
+const SHORTEST_PAUSE: Duration = Duration::from_micros(20);
+/// tokio's timers are no finer.
+const TIMER_STEP: Duration = Duration::from_millis(1);
+
+/// What ends a wait, beside a line and the limit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Until {
+    Line,
+    /// The bot has read all that it was sent.
+    AllRead,
+    /// It has, and is asleep.
+    Idle,
+}
 
 /// What came of listening to a bot.
 pub enum Heard {
@@ -33,6 +48,8 @@ pub enum Heard {
     Flood,
     /// It is still running, and its time is up.
     Silence,
+    /// It is as [`Until`] asked, and all its lines have been taken.
+    Awaited,
 }
 
 pub struct Link {
@@ -44,7 +61,11 @@ pub struct Link {
     stdout: Option<ChildStdout>,
     stderr: Option<ChildStderr>,
     backlog: Vec<u8>,
+    /// The bytes that went into its stdin, and how many of them it had read at the last look.
+    written: u64,
+    read: u64,
     lines: Lines,
+    redact: fn(&str) -> Cow<'_, str>,
     tail: Tail,
     notebook: Notebook,
     stdout_buffer: [u8; READ_SIZE],
@@ -52,10 +73,15 @@ pub struct Link {
 }
 
 impl Link {
-    pub fn spawn(command: &mut Command, notebook: Notebook) -> io::Result<Box<Self>> {
+    /// `redact` takes the secrets out of a line that is logged or quoted.
+    pub fn spawn(
+        command: &mut Command,
+        notebook: Notebook,
+        redact: fn(&str) -> Cow<'_, str>,
+    ) -> io::Result<Self> {
         let command = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.process_group(0).spawn()?;
-        Ok(Box::new(Self {
+        Ok(Self {
             pid: sys::pid_of(&child)?,
             status: None,
             stdin: child.stdin.take(),
@@ -63,12 +89,15 @@ impl Link {
             stderr: child.stderr.take(),
             child,
             backlog: Vec::new(),
+            written: 0,
+            read: 0,
             lines: Lines::default(),
+            redact,
             tail: Tail::default(),
             notebook,
             stdout_buffer: [0; READ_SIZE],
             stderr_buffer: [0; READ_SIZE],
-        }))
+        })
     }
 
     pub fn pid(&self) -> Pid {
@@ -89,35 +118,59 @@ impl Link {
     }
 
     /// Waits for the next line until `limit` has passed on `watch`.
-    pub async fn listen(&mut self, watch: &mut Stopwatch, limit: Option<Duration>) -> Heard {
-        loop {
+    pub async fn listen(
+        &mut self,
+        watch: &mut Stopwatch,
+        limit: Option<Duration>,
+        until: Until,
+    ) -> Heard {
+        let heard = loop {
             if let Some(heard) = self.take_heard() {
-                watch.stop(Instant::now());
-                return heard;
+                break heard;
             }
-            if self.serve_pipes(watch, limit).await {
-                continue;
-            }
-            watch.look(Instant::now(), sys::tree_load(self.pid));
+            // Pipes carry no timestamps, so what is waiting now gets the benefit of the doubt.
             if watch.is_past(limit) {
-                // Pipes carry no timestamps, so what is waiting now gets the benefit of the doubt.
-                self.status = self.status.or(self.child.try_wait().ok().flatten());
-                return self.take_waiting().unwrap_or(Heard::Silence);
+                return self.take_last().unwrap_or(Heard::Silence);
             }
-        }
+            let lap_end = watch.next_look(limit);
+            if until == Until::Line {
+                self.serve_pipes(watch, lap_end).await;
+            } else if let Some(heard) = self.poll(watch, lap_end, until).await {
+                break heard;
+            }
+            if Instant::now() >= lap_end {
+                watch.look(Instant::now(), sys::tree_load(self.pid));
+            }
+        };
+        watch.stop(Instant::now());
+        heard
+    }
+
+    /// Whether the bot has read all that it was sent, and is asleep.
+    pub fn is_idle(&self) -> bool {
+        // In this order, since a bot that is asleep may be about to read.
+        self.unread() == 0 && sys::is_asleep(self.pid)
+    }
+
+    /// Whether the bot has read anything since the last call.
+    pub fn has_read_more(&mut self) -> bool {
+        let read = (self.written + self.backlog.len() as u64).saturating_sub(self.unread());
+        std::mem::replace(&mut self.read, read) < read
     }
 
     /// Closes the bot's stdin and lets it finish what it is doing, such as saving a file.
-    pub async fn let_finish(&mut self) {
+    pub async fn let_finish(&mut self, promised: Option<Duration>) {
         // Open, so that a last move is no broken pipe, but unread, so that a loop falls asleep.
         let _stdout = self.stdout.take();
         let mut watch = Stopwatch::start(Instant::now(), GRACE_LAP);
         let mut grace = BUSY_GRACE;
-        while self.status.is_none() && !watch.is_past(Some(grace)) {
+        while self.status.is_none() && !watch.is_past(promised.or(Some(grace))) {
             if self.backlog.is_empty() {
                 self.stdin = None;
             }
-            if !self.serve_pipes(&mut watch, None).await {
+            let lap_end = watch.next_look(None);
+            self.serve_pipes(&mut watch, lap_end).await;
+            if Instant::now() >= lap_end {
                 watch.look(Instant::now(), sys::tree_load(self.pid));
                 grace = if watch.was_runnable() { BUSY_GRACE } else { IDLE_GRACE };
             }
@@ -140,21 +193,43 @@ impl Link {
 
     /// What the bot has printed since its last newline.
     pub fn unfinished_line(&self) -> String {
-        text::decode(self.lines.unfinished()).into_owned()
+        (self.redact)(&text::decode(self.lines.unfinished())).into_owned()
     }
 
     pub fn has_closed_stdout(&self) -> bool {
         self.stdout.is_none()
     }
 
-    /// Waits for one thing to happen, and says whether it did before the lap was over.
-    async fn serve_pipes(&mut self, watch: &mut Stopwatch, limit: Option<Duration>) -> bool {
-        let deadline = watch.next_look(limit);
-        // A bot that writes without a break would keep a timer from ever being looked at.
-        if Instant::now() >= deadline {
-            tokio::task::yield_now().await;
-            return false;
+    fn unread(&self) -> u64 {
+        let in_pipe = self.stdin.as_ref().and_then(|pipe| rustix::io::ioctl_fionread(pipe).ok());
+        in_pipe.unwrap_or(0) + self.backlog.len() as u64
+    }
+
+    /// No event tells of a bot that reads or falls asleep, so this looks, or else pauses.
+    async fn poll(
+        &mut self,
+        watch: &mut Stopwatch,
+        lap_end: Instant,
+        until: Until,
+    ) -> Option<Heard> {
+        if self.unread() == 0 && (until == Until::AllRead || self.is_idle()) {
+            return Some(self.take_last().unwrap_or(Heard::Awaited));
         }
+        let pause = (watch.started().elapsed() / 4).max(SHORTEST_PAUSE);
+        if pause < TIMER_STEP {
+            // This holds up the other seats' tasks, but too briefly to matter to any clock.
+            std::thread::sleep(pause);
+            tokio::task::yield_now().await;
+            self.drain_stderr();
+            self.send("");
+            return self.take_waiting();
+        }
+        self.serve_pipes(watch, lap_end.min(Instant::now() + pause)).await;
+        None
+    }
+
+    /// Waits for one thing to happen, until `deadline` at most.
+    async fn serve_pipes(&mut self, watch: &mut Stopwatch, deadline: Instant) {
         tokio::select! {
             biased;
             Some(read) = read(&mut self.stdout, &mut self.stdout_buffer) => match read {
@@ -167,9 +242,13 @@ impl Link {
             Some(read) = read(&mut self.stderr, &mut self.stderr_buffer) => {
                 watch.excuse(self.read_stderr(read.unwrap_or(0)));
             }
-            () = tokio::time::sleep_until(deadline.into()) => return false,
+            () = tokio::time::sleep_until(deadline.into()) => {}
         }
-        true
+    }
+
+    fn take_last(&mut self) -> Option<Heard> {
+        self.status = self.status.or(self.child.try_wait().ok().flatten());
+        self.take_waiting()
     }
 
     fn take_heard(&mut self) -> Option<Heard> {
@@ -183,7 +262,7 @@ impl Link {
         match self.lines.take() {
             Ok(line) => {
                 let line = text::decode(line?);
-                self.notebook.heard(&line);
+                self.notebook.heard(&(self.redact)(&line));
                 Some(Heard::Line(text::trim(&line).into()))
             }
             Err(TooLong) => Some(Heard::Flood),
@@ -209,7 +288,7 @@ impl Link {
 
     fn wrote(&mut self, written: io::Result<usize>) {
         match written {
-            Ok(length) => drop(self.backlog.drain(..length)),
+            Ok(length) => self.written += self.backlog.drain(..length).len() as u64,
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
             // Reading is optional, so a closed stdin is no fault.
             Err(_) => (self.stdin, self.backlog) = (None, Vec::new()),

@@ -1,6 +1,5 @@
 //! A match of huaquan: rounds, points, exceptions and the time rules.
 
-use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
@@ -9,9 +8,9 @@ use serde_json::json;
 use showdown_plugin_api::huaquan::{Abi, MAX_FINGERS, Outcome, Throw, View};
 
 use super::slate::Slate;
-use super::wire::Legal;
+use super::wire::{Legal, NoThrow};
 use crate::games::{Rules, Standing};
-use crate::referee::{Answer, Evidence, Keys, Reply, Seats, Verdict};
+use crate::referee::{Answer, Evidence, Keys, Limits, Reply, Seats, Verdict};
 
 pub const ROUNDS: u32 = 1000;
 /// So many ties in a row end a round.
@@ -106,7 +105,7 @@ impl Huaquan {
 impl Rules for Huaquan {
     const SEATS: RangeInclusive<usize> = 2..=2;
     const MOVE_TIME: Duration = Duration::from_secs(1);
-    const SOFT_LIMIT_DIVISOR: Option<u32> = Some(10);
+    const HAS_SOFT_LIMIT: bool = true;
     const SURVIVES_PANIC: bool = true;
     const HAS_SCORE: bool = true;
     const RECORD_BYTES: usize = (ROUNDS * MOST_TIES) as usize * "~!invalid,~!invalid;".len();
@@ -119,6 +118,10 @@ impl Rules for Huaquan {
     type Abi = Abi;
     type Move = Legal;
     type Options = Options;
+
+    fn limits(_: &Options, limits: Limits) -> Limits {
+        Limits { soft: limits.answer.map(|hard| hard / 10), ..limits }
+    }
 
     fn new(options: &Options, _seats: usize, _: Keys) -> Self {
         Self {
@@ -136,8 +139,12 @@ impl Rules for Huaquan {
     }
 
     #[inline]
-    fn check_move(raw: Throw) -> Result<Legal, impl Display> {
-        Legal::try_from(raw)
+    fn accept_move(_: &View, raw: Throw) -> Option<Legal> {
+        Legal::try_from(raw).ok()
+    }
+
+    fn refuse_move(_: &View, raw: Throw) -> String {
+        NoThrow::OutOfRange(raw).to_string()
     }
 
     #[inline(always)]

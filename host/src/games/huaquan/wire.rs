@@ -8,7 +8,7 @@ use showdown_plugin_api::huaquan::{MAX_CALL, MAX_FINGERS, Outcome, Throw, View};
 
 use super::Huaquan;
 use crate::bot::Guest;
-use crate::games::Wire;
+use crate::games::{OneLine, Wire};
 use crate::text;
 
 const VOID: &str = "-1 -1 void";
@@ -64,6 +64,8 @@ impl fmt::Display for Legal {
 }
 
 impl Wire for Huaquan {
+    type Dialogue = OneLine;
+
     fn write_view(view: &View, lines: &mut String) {
         let _ = match view.outcome() {
             Some(result) => writeln!(lines, "{} {result}", Legal(view.opponent)),

@@ -1,6 +1,5 @@
 //! The duel as the referee plays it: the rules that plugins know, plus timeouts and the coin.
 
-use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
@@ -66,16 +65,17 @@ impl Rules for Showdown {
     }
 
     #[inline]
-    fn check_move(raw: u32) -> Result<Command, impl Display> {
-        Ok(match raw {
-            1 => Command::Shoot,
-            2 => Command::Dodge,
-            3 => Command::Reload,
-            _ => {
-                let moves = "the moves are 1 shoot, 2 dodge and 3 reload";
-                return Err(fmt::from_fn(move |out| write!(out, "{raw}, but {moves}")));
-            }
-        })
+    fn accept_move(_: &View, raw: u32) -> Option<Command> {
+        match raw {
+            1 => Some(Command::Shoot),
+            2 => Some(Command::Dodge),
+            3 => Some(Command::Reload),
+            _ => None,
+        }
+    }
+
+    fn refuse_move(_: &View, raw: u32) -> String {
+        format!("{raw}, but the moves are 1 shoot, 2 dodge and 3 reload")
     }
 
     #[inline(always)]

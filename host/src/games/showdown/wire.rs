@@ -7,10 +7,12 @@ use showdown_plugin_api::showdown::{Command, Duel, Seen, View};
 
 use super::Showdown;
 use crate::bot::Guest;
-use crate::games::Wire;
+use crate::games::{OneLine, Wire};
 use crate::text;
 
 impl Wire for Showdown {
+    type Dialogue = OneLine;
+
     fn write_view(view: &View, lines: &mut String) {
         if let Some(heard) = view.heard() {
             let _ = writeln!(lines, "{heard}");

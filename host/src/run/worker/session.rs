@@ -30,7 +30,7 @@ impl<'worker, G: Game, B: Bot<G>> Session<'worker, G, B> {
         Ok(Self {
             worker,
             options: G::Options::deserialize(&plan.options)?,
-            referee: Referee::new(bots, sheet, plan.sparring),
+            referee: Referee::new(bots, sheet, plan.sparring, plan.limits.pace),
             spared: (plan.processes() > 0).then(sys::own_children),
         })
     }

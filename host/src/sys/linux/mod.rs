@@ -75,6 +75,33 @@ pub fn tree_load(root: Pid) -> Load {
     load
 }
 
+/// Whether there was a moment during this call when a process and all its descendants slept.
+pub fn is_asleep(root: Pid) -> bool {
+    // One thread can wake another that was looked at before it. So look twice, and see that none
+    // has run in between.
+    naps(root).is_some_and(|first| naps(root) == Some(first))
+}
+
+/// Each thread of a process tree with how often it has fallen asleep, unless one is awake.
+fn naps(root: Pid) -> Option<Vec<(PathBuf, String)>> {
+    let (mut naps, mut waiting) = (Vec::new(), vec![root]);
+    while let Some(pid) = waiting.pop() {
+        for thread in threads(pid) {
+            let status = fs::read(thread.join("status")).ok()?;
+            let status = String::from_utf8_lossy(&status);
+            let field =
+                |name| status.lines().find_map(|line| line.strip_prefix(name)).map(str::trim);
+            field("State:").filter(|state| state.starts_with(['S', 'Z']))?;
+            naps.push((
+                thread.clone(),
+                field("voluntary_ctxt_switches:").unwrap_or_default().into(),
+            ));
+            waiting.extend(children(thread));
+        }
+    }
+    Some(naps)
+}
+
 fn add_load(pid: Pid, load: &mut Load) {
     for thread in threads(pid) {
         let stat = fs::read(thread.join("stat")).unwrap_or_default();

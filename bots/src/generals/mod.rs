@@ -1,0 +1,5 @@
+//! Strategies for generals.io.
+
+mod randomizer;
+
+pub use randomizer::Randomizer;

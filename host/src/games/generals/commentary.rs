@@ -1,0 +1,165 @@
+//! generals.io in words.
+
+use anstyle::{AnsiColor, Style};
+use showdown_plugin_api::generals::MOUNTAIN;
+
+use super::Generals;
+use super::engine::MOST_PLAYERS;
+use super::orders::{Event, Orders};
+use super::rules::{CONQUEST, TURN_LIMIT};
+use crate::games::Commentary;
+use crate::referee::{Reply, Verdict};
+use crate::report::Table;
+use crate::report::style::{DIM, NOTABLE, PLAIN, STRONG};
+use crate::text::{self, thousands};
+
+/// The scores get a line every so many ticks, and ten times less often after ten such lines.
+const TICKS_BETWEEN_LINES: u32 = 50;
+/// A wider board would not fit a terminal.
+const WIDEST_DRAWN: usize = 32;
+const COLOURS: [AnsiColor; MOST_PLAYERS] = [
+    AnsiColor::Red,
+    AnsiColor::BrightBlue,
+    AnsiColor::Green,
+    AnsiColor::Magenta,
+    AnsiColor::Cyan,
+    AnsiColor::Yellow,
+    AnsiColor::BrightRed,
+    AnsiColor::BrightGreen,
+];
+
+fn letter(seat: usize) -> char {
+    char::from(b'a' + seat as u8)
+}
+
+fn colour(seat: usize) -> Style {
+    COLOURS[seat].on_default()
+}
+
+impl Generals {
+    /// What befell the players in the last tick, and what they said in it.
+    fn news(&self, replies: &[Reply<Orders>], names: &[String]) -> Vec<String> {
+        let tick = self.board.tick() - 1;
+        let mut news = Vec::new();
+        for (seat, (player, name)) in self.board.players().iter().zip(names).enumerate() {
+            for event in replies[seat].chosen().iter().flat_map(|orders| &orders.events) {
+                news.extend(match event {
+                    Event::Chat(said) => Some(format!("{name} says {}", text::quote(said))),
+                    Event::TeamChat(said) => {
+                        Some(format!("{name} tells its team {}", text::quote(said)))
+                    }
+                    _ => None,
+                });
+            }
+            if self.conduct[seat].left == Some(tick) {
+                news.push(format!("{NOTABLE}{name} makes no more moves{NOTABLE:#}"));
+            }
+            news.extend(player.out.filter(|out| out.tick == tick).map(|out| match out.captor {
+                Some(captor) => {
+                    format!("{NOTABLE}{} takes the general of {name}{NOTABLE:#}", names[captor])
+                }
+                None => format!("{NOTABLE}{name} gives up{NOTABLE:#}"),
+            }));
+        }
+        news
+    }
+
+    fn is_milestone(&self) -> bool {
+        let (tick, far) = (self.board.tick(), 10 * TICKS_BETWEEN_LINES);
+        tick.is_multiple_of(if tick > far { far } else { TICKS_BETWEEN_LINES })
+    }
+
+    /// The board, with a letter for each owner: a capital on a general, and a star on a city.
+    fn drawing(&self) -> String {
+        let (board, mut lines) = (&self.board, String::new());
+        let cells: Vec<_> = (0..board.owners().len()).map(|tile| self.cell(tile)).collect();
+        let width = cells.iter().map(|(cell, _)| cell.len()).max().unwrap_or_default();
+        for row in cells.chunks(board.width()) {
+            let row = row.iter().map(|(cell, style)| format!("{style}{cell:>width$}{style:#}"));
+            lines += &(row.collect::<Vec<_>>().join(" ") + "\n");
+        }
+        lines
+            + &format!("{DIM}a7: 7 armies of a; A: its general; *: a city; #: a mountain{DIM:#}\n")
+    }
+
+    fn cell(&self, tile: usize) -> (String, Style) {
+        let (owner, army) = (self.board.owners()[tile], self.board.armies()[tile]);
+        let star = if self.board.cities().contains(&tile) { "*" } else { "" };
+        let figure = if army < 1000 { army.to_string() } else { format!("{}k", army / 1000) };
+        match usize::try_from(owner) {
+            Ok(seat) if self.board.players()[seat].general == Some(tile) => {
+                (format!("{}{figure}", letter(seat).to_ascii_uppercase()), colour(seat).invert())
+            }
+            Ok(seat) => (format!("{star}{}{figure}", letter(seat)), colour(seat)),
+            Err(_) if owner == MOUNTAIN => ("#".into(), DIM),
+            Err(_) if army == 0 && star.is_empty() => (".".into(), DIM),
+            Err(_) => (format!("{star}{figure}"), PLAIN),
+        }
+    }
+
+    fn table(&self, names: &[String]) -> Table {
+        let mut table =
+            Table::new(["", "player", "team", "army", "land", "cities", "missed ticks"], 2);
+        for (seat, (player, name)) in self.board.players().iter().zip(names).enumerate() {
+            let is_its = |&&city: &&usize| self.board.owners()[city] == seat as i8;
+            let cities = self.board.cities().iter().filter(is_its).count() as u32;
+            let missed = self.conduct[seat].missed_ticks;
+            let figures = [player.team.into(), player.army, player.land, cities, missed];
+            let figures = figures.map(|figure| thousands(figure.into()));
+            table.add([letter(seat).into(), name.clone()].into_iter().chain(figures));
+        }
+        table
+    }
+}
+
+impl Commentary for Generals {
+    const TURN: &'static str = "tick";
+
+    fn is_notable(&self, _: u32, replies: &[Reply<Orders>]) -> bool {
+        self.is_milestone() || !self.news(replies, &vec![String::new(); replies.len()]).is_empty()
+    }
+
+    fn narrate(&self, turn: u32, replies: &[Reply<Orders>], names: &[String]) -> String {
+        let mut lines = self.news(replies, names);
+        if lines.is_empty() || self.is_milestone() {
+            let scores = self.board.players().iter().zip(names).enumerate().map(|(seat, it)| {
+                let ((player, name), style) = (it, colour(seat));
+                format!("{style}{name}{style:#} {:4} on {:3}", player.army, player.land)
+            });
+            lines.push(scores.collect::<Vec<_>>().join("   "));
+        }
+        let is_first = turn == TICKS_BETWEEN_LINES;
+        let heading = if is_first {
+            format!("{STRONG} tick  army on land{STRONG:#}\n")
+        } else {
+            String::new()
+        };
+        lines.iter().fold(heading, |told, line| told + &format!("{DIM}{turn:5}{DIM:#}  {line}\n"))
+    }
+
+    fn review(&self, names: &[String]) -> String {
+        let drawing = (self.board.width() <= WIDEST_DRAWN).then(|| self.drawing() + "\n");
+        format!("{}{}", drawing.unwrap_or_default(), self.table(names))
+    }
+
+    fn explain(&self, verdict: &Verdict, names: &[String]) -> String {
+        let outs = self.board.players().iter().zip(names);
+        let last = outs.max_by_key(|(player, _)| player.out.map(|out| out.order));
+        let last = last.map_or("", |(_, name)| name);
+        match verdict.reason {
+            TURN_LIMIT => "enemy generals still stand at the turn limit".into(),
+            CONQUEST => format!("the general of {last} has fallen"),
+            _ => format!("{last} gave up"),
+        }
+    }
+
+    fn advice(&self) -> Vec<String> {
+        let has_moved = self.board.players()[0].land > 1;
+        let idle = "It took no land. A move is `attack ROW COLUMN TO_ROW TO_COLUMN false`, with rows \
+                    first and from 0, from a tile of its own that holds 2 or more; flush after it.";
+        let timing = "A tick ends once a process has read its input and is asleep. One that sleeps or \
+                      sets a timer before it moves must print `# done` after each update, or be \
+                      played with --realtime.";
+        (!has_moved).then_some(idle).into_iter().chain([timing]).map(String::from).collect()
+    }
+}

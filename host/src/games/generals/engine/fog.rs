@@ -1,0 +1,232 @@
+//! What each player sees, kept up to date where the board has changed.
+
+use std::cmp::Reverse;
+
+use showdown_plugin_api::generals::{FOG, MOUNTAIN, OBSTACLE, Score, View};
+
+use super::{Board, ByPlayer};
+
+pub struct Views {
+    /// One for each team.
+    sights: Vec<Sight>,
+    /// Each player's place in `sights`.
+    sight_of: ByPlayer<usize>,
+    teams: ByPlayer<u8>,
+    /// For each player, a bit a tile.
+    movable: Vec<u64>,
+    words: usize,
+    height: u32,
+    scores: ByPlayer<Score>,
+}
+
+/// The board as one team sees it.
+struct Sight {
+    /// A bit a player.
+    members: u8,
+    is_friendly: Vec<bool>,
+    /// How many friendly tiles are in each tile's square of nine.
+    watchers: Vec<u8>,
+    /// What each tile looks like while it is hidden.
+    veiled: Vec<i8>,
+    armies: Vec<u32>,
+    owners: Vec<i8>,
+    cities: Vec<u32>,
+    generals: ByPlayer<i32>,
+}
+
+impl Views {
+    pub fn new(board: &mut Board) -> Self {
+        let teams: ByPlayer<_> = board.players.iter().map(|player| player.team).collect();
+        let mut labels = teams.to_vec();
+        labels.sort_unstable();
+        labels.dedup();
+        let words = board.owners.len().div_ceil(64);
+        let mut views = Self {
+            sights: labels.iter().map(|&team| Sight::new(board, team)).collect(),
+            sight_of: teams.iter().map(|&team| labels.partition_point(|&at| at < team)).collect(),
+            movable: vec![0; words * teams.len()],
+            words,
+            height: board.height() as u32,
+            scores: (0..teams.len() as u32)
+                .map(|player| Score { player, army: 0, land: 0 })
+                .collect(),
+            teams,
+        };
+        board.changes.everything = true;
+        views.catch_up(board);
+        views
+    }
+
+    /// `board` must be the one that these views last caught up with.
+    #[inline]
+    pub fn of<'a>(&'a self, board: &Board, player: usize, fate: i32) -> View<'a> {
+        let sight = &self.sights[self.sight_of[player]];
+        View {
+            turn: board.tick,
+            me: player as u32,
+            width: board.width as u32,
+            height: self.height,
+            fate,
+            armies: sight.armies[..].into(),
+            owners: sight.owners[..].into(),
+            movable: self.movable[player * self.words..][..self.words].into(),
+            cities: sight.cities[..].into(),
+            generals: sight.generals[..].into(),
+            scores: self.scores[..].into(),
+            teams: self.teams[..].into(),
+        }
+    }
+
+    #[inline]
+    pub fn catch_up(&mut self, board: &mut Board) {
+        let changes = &board.changes;
+        if changes.everything {
+            self.sights.iter_mut().for_each(|sight| sight.see_everything(board));
+        } else {
+            self.sights.iter_mut().for_each(|sight| sight.see_changes(board));
+        }
+        if changes.everything || changes.armies {
+            self.find_all_movable(board);
+        } else {
+            changes.tiles.iter().for_each(|&tile| self.find_movable(board, tile));
+        }
+        self.rank(board);
+        board.changes.tiles.clear();
+        (board.changes.everything, board.changes.armies) = (false, false);
+    }
+
+    /// Shows everybody the whole board, as in the tick that decides a game.
+    pub fn lift_fog(&mut self, board: &Board) {
+        for sight in &mut self.sights {
+            sight.watchers.iter_mut().for_each(|watchers| *watchers += 1);
+            sight.see_everything(board);
+        }
+    }
+
+    #[inline]
+    fn find_movable(&mut self, board: &Board, tile: usize) {
+        let (owner, can_move) = (board.owners[tile], board.armies[tile] >= 2);
+        let (word, bit) = (tile / 64, tile % 64);
+        for player in 0..self.teams.len() {
+            let word = &mut self.movable[player * self.words + word];
+            *word = *word & !(1 << bit) | u64::from(can_move & (owner == player as i8)) << bit;
+        }
+    }
+
+    #[inline(never)]
+    fn find_all_movable(&mut self, board: &Board) {
+        self.movable.fill(0);
+        for (tile, (&owner, &army)) in board.owners.iter().zip(&board.armies).enumerate() {
+            let word = owner.max(0) as usize * self.words + tile / 64;
+            self.movable[word] |= u64::from((owner >= 0) & (army >= 2)) << (tile % 64);
+        }
+    }
+
+    #[inline]
+    fn rank(&mut self, board: &Board) {
+        for score in &mut self.scores {
+            let player = &board.players[score.player as usize];
+            (score.army, score.land) = (player.army, player.land);
+        }
+        let merit = |score: &Score| {
+            let lasted =
+                board.players[score.player as usize].out.map_or(usize::MAX, |out| out.order);
+            (Reverse((lasted, score.army, score.land)), score.player)
+        };
+        if !self.scores.is_sorted_by_key(merit) {
+            self.scores.sort_unstable_by_key(merit);
+        }
+    }
+}
+
+impl Sight {
+    fn new(board: &Board, team: u8) -> Self {
+        let area = board.owners.len();
+        let veil = |&owner: &i8| if owner == MOUNTAIN { OBSTACLE } else { FOG };
+        let mut veiled: Vec<_> = board.owners.iter().map(veil).collect();
+        board.cities.iter().for_each(|&city| veiled[city] = OBSTACLE);
+        let players = board.players.iter().rev();
+        Self {
+            members: players.fold(0, |set, player| set << 1 | u8::from(player.team == team)),
+            is_friendly: vec![false; area],
+            watchers: vec![0; area],
+            owners: veiled.clone(),
+            veiled,
+            armies: vec![0; area],
+            cities: Vec::with_capacity(board.cities.len() + board.players.len()),
+            generals: board.players.iter().map(|_| -1).collect(),
+        }
+    }
+
+    #[inline]
+    fn see_changes(&mut self, board: &Board) {
+        let mut border_moved = false;
+        for &tile in &board.changes.tiles {
+            border_moved |= self.follow_owner(board, tile);
+            self.see(board, tile);
+        }
+        if board.changes.armies {
+            let tiles = self.armies.iter_mut().zip(&board.armies).zip(&self.watchers);
+            tiles.for_each(|((seen, &army), &watchers)| *seen = army * u32::from(watchers > 0));
+        }
+        if border_moved {
+            self.see_landmarks(board);
+        }
+    }
+
+    #[cold]
+    fn see_everything(&mut self, board: &Board) {
+        for tile in 0..board.owners.len() {
+            self.follow_owner(board, tile);
+            self.see(board, tile);
+        }
+        self.see_landmarks(board);
+    }
+
+    /// Sees more or less if the team has won or lost `tile`, and says whether it has.
+    #[inline]
+    fn follow_owner(&mut self, board: &Board, tile: usize) -> bool {
+        // A negative owner shifts every member out.
+        let is_friendly = u32::from(self.members) >> (board.owners[tile] & 31) & 1 == 1;
+        let has_changed = is_friendly != self.is_friendly[tile];
+        if has_changed {
+            self.move_border(board, tile, is_friendly);
+        }
+        has_changed
+    }
+
+    #[inline(never)]
+    fn move_border(&mut self, board: &Board, tile: usize, is_friendly: bool) {
+        self.is_friendly[tile] = is_friendly;
+        let (width, height) = (board.width, board.height());
+        let round = |at: usize, end: usize| at.saturating_sub(1)..end.min(at + 2);
+        for row in round(tile / width, height) {
+            for near in round(tile % width, width).map(|column| row * width + column) {
+                let watchers = &mut self.watchers[near];
+                *watchers = if is_friendly { *watchers + 1 } else { *watchers - 1 };
+                self.see(board, near);
+            }
+        }
+    }
+
+    #[inline]
+    fn see(&mut self, board: &Board, tile: usize) {
+        let (is_visible, veiled) = (self.watchers[tile] > 0, self.veiled[tile]);
+        self.armies[tile] = board.armies[tile] * u32::from(is_visible);
+        self.owners[tile] = std::hint::select_unpredictable(is_visible, board.owners[tile], veiled);
+    }
+
+    #[inline(never)]
+    fn see_landmarks(&mut self, board: &Board) {
+        self.cities.clear();
+        for &city in board.cities.iter().filter(|&&city| self.watchers[city] > 0) {
+            self.cities.push(city as u32);
+            // A fallen general looks like plain fog until it has been seen as a city.
+            self.veiled[city] = OBSTACLE;
+        }
+        for (seen, player) in self.generals.iter_mut().zip(&board.players) {
+            let visible = player.general.filter(|&tile| self.watchers[tile] > 0);
+            *seen = visible.map_or(-1, |tile| tile as i32);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! generals.io, played locally.
+
+mod commentary;
+mod engine;
+mod map;
+mod options;
+mod orders;
+mod rules;
+mod wire;
+
+use showdown_bots::generals::Randomizer;
+use showdown_plugin_api::abi::Table;
+use showdown_plugin_api::generals::Abi;
+
+pub use rules::Generals;
+
+use super::{Builtin, Game};
+
+impl Game for Generals {
+    const NAME: &'static str = "generals";
+    const BUILTINS: &'static [Builtin<Self>] = &[Builtin::new(
+        "randomizer",
+        "[NAME]",
+        "a random army in a random direction",
+        Table::of::<Abi, Randomizer>(),
+    )];
+}

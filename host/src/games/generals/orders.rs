@@ -1,0 +1,123 @@
+//! What a player did in one tick, and how a record spells it: `12>13|#a comment`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use percent_encoding::{percent_decode_str, percent_encode_byte};
+use showdown_plugin_api::generals::Move;
+
+const BEFORE_EVENT: char = '|';
+const ALL: char = '>';
+const HALF: char = '/';
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Orders {
+    /// The move that was picked from the player's queue.
+    pub march: Option<Move>,
+    pub events: Vec<Event>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// The player makes no more moves, but keeps what it has.
+    Leave,
+    /// The event of that name in an official replay, with its place among those of the tick.
+    Afk(u8),
+    Chat(String),
+    TeamChat(String),
+    Comment(String),
+}
+
+impl From<Option<Move>> for Orders {
+    #[inline]
+    fn from(march: Option<Move>) -> Self {
+        Self { march, events: Vec::new() }
+    }
+}
+
+impl fmt::Display for Orders {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(Move { from, to, half }) = self.march {
+            write!(out, "{from}{}{to}", if half { HALF } else { ALL })?;
+        }
+        self.events.iter().try_for_each(|event| write!(out, "{BEFORE_EVENT}{event}"))
+    }
+}
+
+impl FromStr for Orders {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let mut parts = text.split(BEFORE_EVENT);
+        let march = parts.next().filter(|march| !march.is_empty());
+        Ok(Self {
+            march: march.map(|march| read_march(march).ok_or(())).transpose()?,
+            events: parts.map(Event::read).collect::<Option<_>>().ok_or(())?,
+        })
+    }
+}
+
+fn read_march(text: &str) -> Option<Move> {
+    let (from, to) = text.split_once([ALL, HALF])?;
+    Some(Move { from: from.parse().ok()?, to: to.parse().ok()?, half: text.contains(HALF) })
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (tag, text) = match self {
+            Self::Leave => return out.write_str("leave"),
+            Self::Afk(place) => return write!(out, "afk:{place}"),
+            Self::Chat(text) => ("chat", text),
+            Self::TeamChat(text) => ("team", text),
+            Self::Comment(text) => ("#", text),
+        };
+        write!(out, "{tag}:")?;
+        // Only what parts a record is escaped, so that text in any script can be searched for.
+        text.chars().try_for_each(|c| match c {
+            ',' | ';' | '%' | BEFORE_EVENT => out.write_str(percent_encode_byte(c as u8)),
+            _ => write!(out, "{c}"),
+        })
+    }
+}
+
+impl Event {
+    fn read(text: &str) -> Option<Self> {
+        let (tag, rest) = text.split_once(':').unwrap_or((text, ""));
+        let said = || percent_decode_str(rest).decode_utf8_lossy().into_owned();
+        Some(match tag {
+            "leave" => Self::Leave,
+            "afk" => Self::Afk(rest.parse().ok()?),
+            "chat" => Self::Chat(said()),
+            "team" => Self::TeamChat(said()),
+            "#" => Self::Comment(said()),
+            _ => return None,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn orders_are_spelt_as_the_manual_says() {
+        let march = Some(Move { from: 12, to: 13, half: true });
+        let orders = Orders { march, events: vec![Event::Chat("gg, 猫".into()), Event::Leave] };
+        assert_eq!(orders.to_string(), "12/13|chat:gg%2C 猫|leave");
+        assert_eq!("".parse(), Ok(Orders::default()));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn any_text_comes_back_and_parts_no_record(text in "[,;%|:~!2C]{0,9}|\\PC{0,9}") {
+            let orders = Orders { march: None, events: vec![Event::Comment(text), Event::Afk(3)] };
+            prop_assert!(!orders.to_string().contains([',', ';']));
+            prop_assert_eq!(orders.to_string().parse(), Ok(orders));
+        }
+    }
+}
