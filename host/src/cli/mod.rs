@@ -4,6 +4,7 @@ mod bulk;
 mod check;
 mod example;
 mod game_options;
+mod generals;
 mod guest;
 mod interruption;
 mod ladder;
@@ -67,6 +68,8 @@ enum Command {
     Replay(replay::Args),
     #[command(subcommand)]
     Ladder(ladder::Command),
+    #[command(subcommand)]
+    Generals(generals::Command),
     Example(example::Args),
     #[command(name = WORKER_COMMAND, hide = true)]
     Worker,
@@ -94,6 +97,7 @@ fn run() -> Result<ExitCode> {
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Replay(args)) => replay::run(&args).map(|()| ExitCode::SUCCESS),
         Some(Command::Ladder(command)) => ladder::run(command),
+        Some(Command::Generals(command)) => generals::run(command),
         Some(Command::Example(args)) => example::run(&args).map(|()| ExitCode::SUCCESS),
         Some(Command::Gate(gate)) => gate.pass().map(|()| ExitCode::SUCCESS),
         Some(Command::Guest(args)) => guest::run(&args).map(|()| ExitCode::SUCCESS),

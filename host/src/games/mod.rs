@@ -2,7 +2,7 @@
 //! and know no game by name.
 
 mod dialogue;
-mod generals;
+pub mod generals;
 mod huaquan;
 mod registry;
 mod showdown;

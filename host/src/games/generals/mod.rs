@@ -3,6 +3,7 @@
 mod commentary;
 mod engine;
 mod map;
+pub mod net;
 mod options;
 mod orders;
 mod rules;

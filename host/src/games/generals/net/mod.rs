@@ -1,0 +1,4 @@
+//! generals.io over socket.io.
+
+#[cfg_attr(not(test), allow(dead_code, reason = "the server and the bridge come next"))]
+mod patch;
