@@ -4,10 +4,12 @@
 
 mod built;
 mod desk;
+mod packages;
 mod running;
 mod shell;
 mod standalone;
 
 pub use built::{binary, fixture, plugin, repository};
 pub use desk::{Desk, Ran};
+pub use packages::{node, python};
 pub use running::{Running, wait_until};
