@@ -13,6 +13,7 @@ mod play;
 mod replay;
 mod settings;
 mod spelling;
+mod stats;
 
 use std::num::NonZeroU16;
 use std::process::ExitCode;
@@ -66,6 +67,7 @@ enum Command {
     Bulk(bulk::Args),
     Check(check::Args),
     Replay(replay::Args),
+    Stats(stats::Args),
     #[command(subcommand)]
     Ladder(ladder::Command),
     #[command(subcommand)]
@@ -96,6 +98,7 @@ fn run() -> Result<ExitCode> {
         Some(Command::Bulk(args)) => bulk::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Replay(args)) => replay::run(&args).map(|()| ExitCode::SUCCESS),
+        Some(Command::Stats(args)) => stats::run(&args).map(|()| ExitCode::SUCCESS),
         Some(Command::Ladder(command)) => ladder::run(command),
         Some(Command::Generals(command)) => generals::run(command),
         Some(Command::Example(args)) => example::run(&args).map(|()| ExitCode::SUCCESS),

@@ -4,6 +4,7 @@ pub mod bulk;
 mod fault;
 pub mod ladder;
 pub mod single;
+pub mod strength;
 pub mod style;
 mod table;
 mod times;

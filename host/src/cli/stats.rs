@@ -1,0 +1,42 @@
+//! `showdown stats`
+
+use anyhow::Result;
+
+use crate::report::{self, strength::Strength};
+use crate::stats::{Score, Sprt};
+
+/// Work out Elo, its error and the likelihood of superiority from a bot's results
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  showdown stats --wins 136 --losses 96 --draws 111 --sprt 0,10")]
+pub struct Args {
+    /// The matches that the bot won
+    #[arg(long, value_name = "W", value_parser = parse_count, allow_negative_numbers = true)]
+    wins: u64,
+    /// The matches that it lost
+    #[arg(long, value_name = "L", value_parser = parse_count, allow_negative_numbers = true)]
+    losses: u64,
+    /// The matches that were drawn
+    #[arg(long, value_name = "D", value_parser = parse_count, allow_negative_numbers = true)]
+    #[arg(default_value_t = 0)]
+    draws: u64,
+    /// Also test whether the bot leads by ELO1 rather than ELO0
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let score = Score { wins: args.wins, losses: args.losses, draws: args.draws };
+    let strength = Strength { score, sprt: args.sprt };
+    if args.json {
+        report::print_json(&strength.json())
+    } else {
+        report::print(&strength.text(["the bot", "its opponent"]))
+    }
+}
+
+fn parse_count(word: &str) -> Result<u64, String> {
+    word.parse().map_err(|_| format!("give a number of matches in digits, from 0 to {}", u64::MAX))
+}

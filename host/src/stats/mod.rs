@@ -1,0 +1,21 @@
+//! What counts of wins, losses and draws say about strength. `docs/statistics.md` defines it all.
+
+#[allow(dead_code, reason = "tournaments will call it")]
+mod ratings;
+mod score;
+mod sprt;
+
+#[allow(unused_imports, reason = "tournaments will call it")]
+pub use ratings::{Encounter, Ratings};
+pub use score::Score;
+pub use sprt::{Decision, Sprt};
+
+/// Half of a 95% interval, in standard deviations.
+const Z_95: f64 = 1.959964;
+/// Strengths are reckoned in natural logarithms of the odds, and reported in Elo.
+const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
+
+/// The points a match of a bot that leads by so many logits.
+fn expected_score(lead: f64) -> f64 {
+    1.0 / (1.0 + (-lead).exp())
+}

@@ -1,0 +1,71 @@
+//! Bradley-Terry ratings of many bots, with their errors.
+//!
+//! The ratings are the plain fit. Its curvature is no guide to the error when a bot is unbeaten or
+//! has few matches, so errors come from a second fit, steadied by about one made-up match a bot.
+
+mod encounter;
+mod model;
+
+use nalgebra::DVector;
+
+pub use encounter::Encounter;
+use model::{Covariance, Model};
+
+use super::{ELO_PER_LOGIT, Z_95};
+
+pub struct Ratings {
+    /// Where each bot is in the vectors, which leave out those without matches.
+    rows: Vec<Option<usize>>,
+    plain: DVector<f64>,
+    steadied: DVector<f64>,
+    covariance: Covariance,
+}
+
+impl Ratings {
+    /// Encounters may come in any order, either way round, and more than once for a pair.
+    pub fn fit(bots: usize, encounters: &[Encounter]) -> Self {
+        let mut encounters = encounter::merge(encounters);
+        let mut has_played = vec![false; bots];
+        for bot in encounters.iter().flat_map(|encounter| encounter.bots) {
+            has_played[bot] = true;
+        }
+        let players: Vec<_> = (0..bots).filter(|&bot| has_played[bot]).collect();
+        for encounter in &mut encounters {
+            encounter.bots = encounter.bots.map(|bot| players.partition_point(|&it| it < bot));
+        }
+
+        let model = Model::steadied(players.len(), &encounters);
+        let steadied = model.likeliest(DVector::zeros(players.len()));
+        Self {
+            rows: (0..bots).map(|bot| players.binary_search(&bot).ok()).collect(),
+            plain: Model::plain(&encounters).likeliest(steadied.clone()),
+            covariance: model.covariance(&steadied),
+            steadied,
+        }
+    }
+
+    /// In Elo, with a mean of 0. A bot without matches has none.
+    pub fn rating(&self, bot: usize) -> Option<f64> {
+        self.rows[bot].map(|row| in_elo(self.plain[row]))
+    }
+
+    /// Half of the rating's 95% interval, which is widened to hold that of the steadied fit.
+    pub fn error(&self, bot: usize) -> Option<f64> {
+        let row = self.rows[bot]?;
+        let shift = (self.plain[row] - self.steadied[row]).abs();
+        Some(in_elo(shift + Z_95 * self.covariance.deviation(row)))
+    }
+
+    /// Whether the gap between two bots is significant at 95%.
+    pub fn differ(&self, one: usize, other: usize) -> bool {
+        self.rows[one].zip(self.rows[other]).is_some_and(|(one, other)| {
+            let gap = self.steadied[one] - self.steadied[other];
+            gap.abs() > Z_95 * self.covariance.deviation_of_gap(one, other)
+        })
+    }
+}
+
+/// Rounded to millionths, so that bots with equal results tie exactly. Adding 0 turns -0 into 0.
+fn in_elo(logits: f64) -> f64 {
+    (logits * ELO_PER_LOGIT * 1e6).round() / 1e6 + 0.0
+}
