@@ -9,7 +9,7 @@ mod orders;
 mod rules;
 mod wire;
 
-use showdown_bots::generals::Randomizer;
+use showdown_bots::generals::{Conqueror, Expander, Randomizer};
 use showdown_plugin_api::abi::Table;
 use showdown_plugin_api::generals::Abi;
 
@@ -19,10 +19,19 @@ use super::{Builtin, Game};
 
 impl Game for Generals {
     const NAME: &'static str = "generals";
-    const BUILTINS: &'static [Builtin<Self>] = &[Builtin::new(
-        "randomizer",
-        "[NAME]",
-        "a random army in a random direction",
-        Table::of::<Abi, Randomizer>(),
-    )];
+    const BUILTINS: &'static [Builtin<Self>] = &[
+        Builtin::new(
+            "randomizer",
+            "[NAME]",
+            "a random army in a random direction",
+            Table::of::<Abi, Randomizer>(),
+        ),
+        Builtin::new("expander", "[NAME]", "greedily takes land", Table::of::<Abi, Expander>()),
+        Builtin::new(
+            "conqueror",
+            "[NAME]",
+            "gathers, scouts, defends and goes for the kill",
+            Table::of::<Abi, Conqueror>(),
+        ),
+    ];
 }

@@ -1,0 +1,3 @@
+//! `builtin:expander` as a plugin.
+
+showdown_plugin_api::export!(generals: showdown_bots::generals::Expander);
