@@ -37,6 +37,8 @@ pub enum Fact {
     /// Of both hands in the last throw.
     Total,
     Result,
+    /// The hand that the opponent has gone longest without.
+    Overdue,
     /// The place in a cycle of so many throws.
     Phase(usize),
     /// What followed the longest earlier match of the opponent's latest fingers.
@@ -51,6 +53,8 @@ pub enum Fact {
 pub struct Past {
     my_hands: Vec<u8>,
     their_hands: Vec<u8>,
+    /// For each hand, the number of the throw in which the opponent last showed it.
+    last_shown: [usize; HANDS],
     mine: Throw,
     theirs: Throw,
     result: Outcome,
@@ -63,6 +67,7 @@ impl Past {
         Self {
             my_hands: Vec::new(),
             their_hands: Vec::new(),
+            last_shown: [0; HANDS],
             mine: Throw::default(),
             theirs: Throw::default(),
             result: Outcome::Tie,
@@ -76,6 +81,7 @@ impl Past {
         self.tolerant.hear(&self.their_hands, theirs.fingers as u8);
         self.my_hands.push(mine.fingers as u8);
         self.their_hands.push(theirs.fingers as u8);
+        self.last_shown[theirs.fingers as usize] = self.their_hands.len();
         (self.mine, self.theirs, self.result) = (mine, theirs, result);
     }
 
@@ -107,6 +113,9 @@ impl Past {
             Fact::MyGuess => guess(self.mine),
             Fact::Total => ((self.mine.fingers + self.theirs.fingers) as usize, CALLS),
             Fact::Result => (self.result as usize - Outcome::Win as usize, Outcome::ALL.len()),
+            Fact::Overdue => {
+                ((0..HANDS).min_by_key(|&hand| self.last_shown[hand]).unwrap_or(0), HANDS)
+            }
             Fact::Phase(period) => (self.their_hands.len() % period, period),
             Fact::Sequel => (self.exact.sequel(&self.their_hands), HANDS),
             Fact::MatchLength => grade(&self.exact),

@@ -88,6 +88,7 @@ fn theories() -> Vec<Theory> {
     add(&[mine, MyFingers(2)], None);
     add(&[MyFingers(2)], None);
     add(&[MyFingers(3)], None);
+    add(&[], Some(Overdue));
     add(&[MatchLength], Some(Sequel));
     add(&[CycleStrength], Some(CycleHand));
 

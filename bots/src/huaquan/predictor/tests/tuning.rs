@@ -11,6 +11,12 @@ pub const HABITS: &[Habit] = &[
     ("a cycle of 60, 50%", |m| m.mostly(0.5, m.secret(m.now() % 60))),
     ("a cycle of 300, 70%", |m| m.mostly(0.7, m.secret(m.now() % 300))),
     ("a cycle of 1,500", |m| m.secret(m.now() % 1500)),
+    ("all six hands in a new order each time", |m| {
+        let dealt = &m.own[m.own.len() / 6 * 6..];
+        let left: Vec<_> =
+            (0..6).filter(|&hand| dealt.iter().all(|it| it.fingers != hand)).collect();
+        m.rng.pick(&left)
+    }),
     ("the other's last fingers, 30%", |m| m.mostly(0.3, m.other().fingers)),
     ("a table of the other's last call, 40%", |m| m.mostly(0.4, m.secret(m.other().call))),
     ("a table of both last hands, 50%", |m| {
