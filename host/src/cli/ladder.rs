@@ -105,7 +105,8 @@ fn show(args: &Common) -> Result<()> {
 fn award(args: &Common, owner: &Owner, points: i32) -> Result<()> {
     let mut ladder = Ladder::open(&args.db, Access::WriteOrCreate)?;
     ladder.award(owner, points)?;
-    print(args.json, &report::ladder::award(owner, points), &ladder.standings()?, "")
+    let standings = ladder.standings()?;
+    print(args.json, &report::ladder::award(&standings.spelling(owner), points), &standings, "")
 }
 
 fn close(args: &Common) -> Result<()> {
@@ -136,13 +137,14 @@ fn challenge(mut args: Challenge, interruption: &Interruption) -> Result<Ending>
     turn.settle(&terms, &bot, &bout)?;
 
     let stored = record_file.as_mut().map(|file| file.append(bout.record.as_slice()));
-    print(settings.json, &tell(&bout, &owner)?, &ladder.standings()?, "")?;
+    let standings = ladder.standings()?;
+    print(settings.json, &tell(&bout, &standings.spelling(&owner))?, &standings, "")?;
     stored.transpose()?;
     Ok(Ending::Done)
 }
 
 impl Challenge {
-    /// Copies the bot as it is now, before any wait. A wrong call creates no ladder.
+    /// Copies the bot as it is now, before any wait. A bot that is not found creates no ladder.
     fn sign_up(&mut self) -> Result<(Ladder, Snapshot)> {
         if self.bot.iter().any(|word| word == SEPARATOR) {
             let remedy = "leave out -vs- and the opponent, which is always the champion";
@@ -187,7 +189,7 @@ fn play(
     })
 }
 
-fn tell(bout: &Bout, owner: &Owner) -> Result<String> {
+fn tell(bout: &Bout, owner: &str) -> Result<String> {
     let entry = report::ladder::entry(&bout.name, owner, bout.outcome());
     let Some(record) = &bout.record else { return Ok(entry) };
     let replay = Replay::of(record, None)?;

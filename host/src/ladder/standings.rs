@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::Terms;
+use super::{Owner, Terms};
 use crate::entrant::Snapshot;
 
 #[derive(Serialize)]
@@ -16,6 +16,15 @@ pub struct Standings {
     pub closed: bool,
     pub challenges: Vec<Challenge>,
     pub terms: Option<Terms>,
+}
+
+impl Standings {
+    /// The owner's id as it was first written.
+    pub fn spelling(&self, owner: &Owner) -> String {
+        let mut names = self.points.iter().map(|(name, _)| name);
+        let known = names.find(|name| name.parse().is_ok_and(|it: Owner| it.key() == owner.key()));
+        known.cloned().unwrap_or_else(|| owner.to_string())
+    }
 }
 
 #[derive(Serialize)]

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Table;
 use super::single::paragraphs;
 use super::style::{DIM, STRONG};
-use crate::ladder::{FOR_A_TITLE, FOR_THE_LAST_TITLE, Outcome, Owner, Standings, Terms};
+use crate::ladder::{FOR_A_TITLE, FOR_THE_LAST_TITLE, Outcome, Standings, Terms};
 use crate::text;
 
 const LONGEST_OPTION: usize = 40;
@@ -20,12 +20,16 @@ pub fn history(standings: &Standings) -> String {
     let heading = ["#", "time", "challenger", "owner", "result", "champion", "owner", "seed"];
     let mut table = Table::new(heading, heading.len() - 1);
     for challenge in &standings.challenges {
+        let result = match (challenge.outcome, challenge.reason.as_str()) {
+            (outcome, "draw") => outcome.to_string(),
+            (outcome, reason) => format!("{outcome} ({reason})"),
+        };
         table.add([
             &challenge.number.to_string(),
             &challenge.time,
             &challenge.challenger.name,
             &challenge.challenger.owner,
-            &format!("{} ({})", challenge.outcome, challenge.reason),
+            &result,
             &challenge.champion.name,
             &challenge.champion.owner,
             &challenge.seed.to_string(),
@@ -36,7 +40,7 @@ pub fn history(standings: &Standings) -> String {
 }
 
 /// What came of the entry of the bot `name`. `outcome` is `None` for the first.
-pub fn entry(name: &str, owner: &Owner, outcome: Option<Outcome>) -> String {
+pub fn entry(name: &str, owner: &str, outcome: Option<Outcome>) -> String {
     headline(&match outcome {
         None => format!("{name} is the first champion"),
         Some(Outcome::Won) => {
@@ -46,7 +50,7 @@ pub fn entry(name: &str, owner: &Owner, outcome: Option<Outcome>) -> String {
     })
 }
 
-pub fn award(owner: &Owner, points: i32) -> String {
+pub fn award(owner: &str, points: i32) -> String {
     let verb = if points < 0 { "loses" } else { "gets" };
     headline(&format!("{owner} {verb} {}", text::count(points.unsigned_abs(), "point")))
 }
