@@ -11,11 +11,17 @@ use crate::{sys, text};
 pub struct Refusal {
     cause: String,
     remedy: String,
+    /// The bot that is the whole cause, if one is.
+    pub seat: Option<usize>,
 }
 
 impl Refusal {
     pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { cause: cause.into(), remedy: remedy.into() }
+        Self { cause: cause.into(), remedy: remedy.into(), seat: None }
+    }
+
+    pub fn of_seat(self, seat: usize) -> Self {
+        Self { seat: Some(seat), ..self }
     }
 
     /// Says where the cause lies, when that is not in what the user typed.

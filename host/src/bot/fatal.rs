@@ -14,7 +14,7 @@ pub fn cannot_load(plan: &Plan, call: Call, status: Option<ExitStatus>) -> Refus
         Transport::InProcess(bot) => &bot.word,
         Transport::Process(_) => &entrant.label,
     });
-    match (status.map(sys::describe_exit), call.phase()) {
+    let refusal = match (status.map(sys::describe_exit), call.phase()) {
         (None, _) => Refusal::new(
             format!("{word} was not ready within the start time"),
             "look for an endless loop where it is created, or raise --start-time",
@@ -27,7 +27,8 @@ pub fn cannot_load(plan: &Plan, call: Call, status: Option<ExitStatus>) -> Refus
             format!("{word} crashed while it was created: {status}"),
             "check its arguments, and its `new` in Rust or `open` in C",
         ),
-    }
+    };
+    refusal.of_seat(call.seat())
 }
 
 pub fn diagnose(

@@ -90,6 +90,7 @@ impl Settings {
             entrants,
             confinement,
             recording: true,
+            listing: false,
             sparring: false,
             logging: Logging {
                 files_below: (self.log.as_ref())

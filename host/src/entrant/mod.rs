@@ -61,6 +61,13 @@ impl Entrant {
         matches!(self.transport, Transport::Process(_))
     }
 
+    pub fn library(&self) -> Option<&Path> {
+        match &self.transport {
+            Transport::InProcess(InProcess { code: Code::Library(path), .. }) => Some(path),
+            _ => None,
+        }
+    }
+
     /// The files beyond `folder` that the command names by absolute paths, but for installed
     /// programs. A `bot.toml` can name such files, though they are not the bot's.
     pub fn files_outside(&self, folder: &Path) -> Vec<&Path> {

@@ -53,6 +53,9 @@ pub trait Rules: Sized + 'static {
     const SURVIVES_PANIC: bool;
     /// Whether [`score`](Self::score) says more about a bot than its wins do.
     const HAS_SCORE: bool = false;
+    /// Whether a match's key deals the seats unequal starts, so that a tournament plays each key
+    /// from both sides.
+    const HAS_MAP: bool = false;
     /// The most that one match's moves can take up in a record.
     const RECORD_BYTES: usize;
     /// The lessons of `showdown check`. A match's index picks one for [`spar`](Self::spar).

@@ -17,7 +17,7 @@ use crate::entrant::InProcess;
 use crate::error::Refusal;
 use crate::record::{Playback, PlaybackOf};
 use crate::referee::{Keys, Limits, TimeLimit};
-use crate::run::Worker;
+use crate::run::{Plan, Worker};
 
 /// The first is the default.
 pub static GAMES: &[&dyn AnyGame] = &[
@@ -45,6 +45,7 @@ pub trait AnyGame: Sync {
     fn turn_noun(&self) -> &'static str;
     fn seats(&self) -> RangeInclusive<usize>;
     fn has_score(&self) -> bool;
+    fn has_map(&self) -> bool;
     fn record_bytes(&self) -> usize;
     fn drills(&self) -> &'static [&'static str];
     fn builtins(&self) -> Vec<About>;
@@ -54,7 +55,7 @@ pub trait AnyGame: Sync {
     fn add_options(&self, command: clap::Command) -> clap::Command;
     fn read_options(&self, matches: &ArgMatches) -> Result<Value>;
     fn playback(&self, options: &Value, seats: usize, keys: Keys) -> Result<Box<dyn Playback>>;
-    fn serve(&self, worker: Worker) -> Result<()>;
+    fn serve(&self, worker: &Worker) -> Result<Option<Plan>>;
     fn play_as_guest(&self, bot: &InProcess, key: u64) -> Result<()>;
 }
 
@@ -75,6 +76,10 @@ impl<G: Game> AnyGame for Entry<G> {
 
     fn has_score(&self) -> bool {
         G::HAS_SCORE
+    }
+
+    fn has_map(&self) -> bool {
+        G::HAS_MAP
     }
 
     fn record_bytes(&self) -> usize {
@@ -118,7 +123,7 @@ impl<G: Game> AnyGame for Entry<G> {
         Ok(Box::new(PlaybackOf::new(game, seats)))
     }
 
-    fn serve(&self, worker: Worker) -> Result<()> {
+    fn serve(&self, worker: &Worker) -> Result<Option<Plan>> {
         worker.serve::<G>()
     }
 

@@ -27,6 +27,12 @@ impl Seats {
         self.0 == 0
     }
 
+    /// Bit 0 stands for seat 0.
+    #[inline]
+    pub fn bits(self) -> u8 {
+        self.0
+    }
+
     pub fn iter(self) -> impl Iterator<Item = usize> {
         (0..Self::MOST).filter(move |&seat| self.contains(seat))
     }

@@ -3,6 +3,8 @@
 mod notes;
 mod page;
 mod plan;
+mod programme;
+mod series;
 mod supervisor;
 mod tally;
 mod worker;
@@ -10,6 +12,8 @@ mod worker;
 pub use notes::Notebook;
 pub use page::{Call, Page, Phase};
 pub use plan::{Logging, Plan};
-pub use supervisor::{Ending, Run, most_jobs};
+pub use programme::{Programme, Stint};
+pub use series::Run;
+pub use supervisor::{Ending, Spectator, Supervisor, most_jobs};
 pub use tally::{Block, FaultCount, SeatTally, Tally};
 pub use worker::{Worker, unless_abandoned};

@@ -22,6 +22,8 @@ pub struct Plan {
     pub confinement: Confinement,
     /// Whether each match is reported with its moves, and not only counted.
     pub recording: bool,
+    /// Whether the winners of each match are reported.
+    pub listing: bool,
     /// Whether the last seat is the sparring partner of `showdown check`.
     pub sparring: bool,
     pub logging: Logging,
@@ -55,7 +57,6 @@ impl Logging {
     }
 }
 
-/// The first line to a worker.
 #[derive(Serialize, Deserialize)]
 pub struct Briefing {
     pub plan: Plan,
@@ -65,6 +66,8 @@ pub struct Briefing {
 
 #[derive(Serialize, Deserialize)]
 pub enum Order {
+    /// Comes first, and again whenever the bots change.
+    Brief(Box<Briefing>),
     Play(Range<u64>),
     Quit,
 }

@@ -13,12 +13,15 @@ pub struct Block {
     pub tally: Tally,
     /// One for each match, if the plan asks for them.
     pub records: Vec<Record>,
+    /// Likewise, with a bit for each seat.
+    pub winners: Vec<u8>,
 }
 
 impl Block {
     pub fn absorb(&mut self, later: Self) {
         self.tally.absorb(later.tally);
         self.records.extend(later.records);
+        self.winners.extend(later.winners);
     }
 }
 

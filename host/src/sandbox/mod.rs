@@ -22,7 +22,7 @@ pub use cell::Cell;
 pub use gate::Gate;
 pub use size::Size;
 
-use crate::entrant::{Code, Entrant, InProcess, Transport};
+use crate::entrant::Entrant;
 use crate::error::Refusal;
 use crate::{sys, text};
 
@@ -33,8 +33,8 @@ pub struct Confinement {
     pub memory: Option<Size>,
     /// Where the scratch folders go, once the run has begun.
     grounds: PathBuf,
-    /// What the run writes to, which no bot may read.
-    results: Vec<PathBuf>,
+    /// What no bot may read, such as all that the run writes to.
+    secrets: Vec<PathBuf>,
 }
 
 impl Confinement {
@@ -57,7 +57,7 @@ impl Confinement {
 
     /// Whether `entrant` is a plugin that gets a process of its own. Built-ins are trusted.
     pub fn isolates(&self, entrant: &Entrant) -> bool {
-        self.is_on() && library(entrant).is_some()
+        self.is_on() && entrant.library().is_some()
     }
 
     /// Readies a run of `entrants`, and makes its temporary folder if it has none yet.
@@ -67,13 +67,13 @@ impl Confinement {
         log_folder: Option<&Path>,
         temporary: &mut Option<TempDir>,
     ) -> Result<(), Refusal> {
-        if self.is_on() {
-            entrants.iter().try_for_each(native::check)?;
+        for (seat, entrant) in entrants.iter().enumerate().filter(|_| self.is_on()) {
+            let is_own = || if self.sandbox { check_library_is_own(entrant) } else { Ok(()) };
+            native::check(entrant).and_then(|()| is_own()).map_err(|why| why.of_seat(seat))?;
         }
         if !self.sandbox {
             return Ok(());
         }
-        entrants.iter().try_for_each(check_library_is_own)?;
         let cannot_make = |error| {
             let cause = format!("cannot make the bots' scratch folders: {error}");
             Refusal::new(cause, "check that TMPDIR names a folder with room")
@@ -82,10 +82,15 @@ impl Confinement {
         let folder = temporary.insert(folder.map_err(cannot_make)?);
         self.grounds = folder.path().canonicalize().map_err(cannot_make)?;
         // A record, a store or a redirected stdout: whatever the command, it is open by now.
-        self.results = sys::open_files();
-        self.results.extend(log_folder.and_then(|folder| folder.canonicalize().ok()));
-        self.results.retain(|path| path.to_str().is_some());
+        self.secrets.extend(sys::open_files());
+        self.secrets.extend(log_folder.and_then(|folder| folder.canonicalize().ok()));
+        self.secrets.retain(|path| path.to_str().is_some());
         Ok(())
+    }
+
+    /// Keeps a file or folder from every bot but those whose own files lie in it.
+    pub fn hide(&mut self, path: &Path) {
+        self.secrets.extend(path.canonicalize().ok().filter(|_| self.sandbox));
     }
 
     /// The options that ask for this.
@@ -94,21 +99,14 @@ impl Confinement {
         self.sandbox.then(|| "--sandbox".into()).into_iter().chain(memory).collect()
     }
 
-    fn is_on(&self) -> bool {
+    pub fn is_on(&self) -> bool {
         self.sandbox || self.memory.is_some()
-    }
-}
-
-fn library(entrant: &Entrant) -> Option<&Path> {
-    match &entrant.transport {
-        Transport::InProcess(InProcess { code: Code::Library(path), .. }) => Some(path),
-        _ => None,
     }
 }
 
 /// The referee copies a library for its bot, so a `bot.toml` must not name another's.
 fn check_library_is_own(entrant: &Entrant) -> Result<(), Refusal> {
-    let Some(library) = library(entrant).and_then(|path| path.canonicalize().ok()) else {
+    let Some(library) = entrant.library().and_then(|path| path.canonicalize().ok()) else {
         return Ok(());
     };
     if readable::files_of(entrant).any(|own| library.starts_with(own)) {

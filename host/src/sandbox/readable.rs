@@ -29,7 +29,7 @@ impl Readable {
         let mut hidden: Vec<_> = plan.entrants.iter().flat_map(files_of).collect();
         // A rival may name by its path the interpreter that this bot needs too.
         hidden.retain(|path| !own.contains(path) && !runtimes::is_installed(path));
-        hidden.extend_from_slice(&plan.confinement.results);
+        hidden.extend_from_slice(&plan.confinement.secrets);
 
         let mut trees = runtimes::installed(&entrant.origin.folder);
         if let Transport::Process(program) = &entrant.transport {
@@ -37,7 +37,7 @@ impl Readable {
         }
         trees.retain(|tree| !hidden.iter().any(|secret| tree.starts_with(secret)));
         trees.extend_from_slice(&own);
-        trees.extend(super::library(entrant).and_then(|copy| copy.canonicalize().ok()));
+        trees.extend(entrant.library().and_then(|copy| copy.canonicalize().ok()));
         trees.retain(|tree| tree.to_str().is_some());
         trees.sort();
         trees.dedup();

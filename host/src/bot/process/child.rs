@@ -82,7 +82,9 @@ impl<'runtime, L: Listener> Child<'runtime, L> {
             Err(error) if self.has_ever_run => State::NotStarted(error),
             Err(error) => {
                 let remedy = "check that it runs by itself on this machine";
-                return Err(Refusal::new(format!("{}: {error}", cannot_start()), remedy).into());
+                return Err(Refusal::new(format!("{}: {error}", cannot_start()), remedy)
+                    .of_seat(self.seat)
+                    .into());
             }
         };
         self.has_ever_run = true;

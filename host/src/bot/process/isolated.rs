@@ -136,7 +136,9 @@ impl<G: Game> Bot<G> for IsolatedPlugin<'_> {
         let is_new = self.name.is_empty();
         self.process.start(keys)?;
         self.absence = match self.open() {
-            Err((_, Loss { cause: Cause::Refused(why), .. })) if is_new => bail!(why.printable()),
+            Err((_, Loss { cause: Cause::Refused(why), .. })) if is_new => {
+                bail!(why.printable().of_seat(self.process.seat))
+            }
             Err((phase, Loss { cause: Cause::Ended(status), .. })) if is_new => {
                 bail!(fatal::cannot_load(self.plan, Call::new(phase, self.process.seat, 0), status))
             }

@@ -86,6 +86,7 @@ impl Rules for Generals {
     const MOVE_TIME: Duration = Duration::from_secs(2);
     const HAS_SOFT_LIMIT: bool = true;
     const TIMEOUT_REASON: &'static str = FORFEIT;
+    const HAS_MAP: bool = true;
     const SURVIVES_PANIC: bool = false;
     const RECORD_BYTES: usize =
         MOST_PLAYERS * (MOST_TURNS as usize * "~9999>9999,".len() + TALK_LIMIT + "|leave".len());

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::os::fd::OwnedFd;
 use std::process::{ExitStatus, Stdio};
+use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -22,19 +23,19 @@ use crate::sys::{self, Pid};
 /// How long plugins get to close at the end of a run.
 const QUIT_TIME: Duration = Duration::from_secs(2);
 
-pub struct Child<'site> {
-    site: &'site Site<'site>,
+pub struct Child<'run> {
+    site: Rc<Site<'run>>,
     process: tokio::process::Child,
     pid: Pid,
     page: Page,
     socket: Lines<BufReader<UnixStream>>,
-    logbook: Logbook<'site>,
+    logbook: Logbook<'run>,
     sheet: Sheet,
     is_briefed: bool,
 }
 
-pub enum Outcome<'site> {
-    Played(Box<Child<'site>>, Block),
+pub enum Outcome<'run> {
+    Played(Box<Child<'run>>, Block),
     Died(Death),
 }
 
@@ -48,12 +49,12 @@ pub struct Death {
     pub stderr: String,
 }
 
-impl<'site> Child<'site> {
-    pub fn spawn(site: &'site Site) -> Result<Box<Self>> {
+impl<'run> Child<'run> {
+    pub fn spawn(site: &Rc<Site<'run>>) -> Result<Box<Self>> {
         Self::try_spawn(site).context("cannot start a worker")
     }
 
-    fn try_spawn(site: &'site Site) -> Result<Box<Self>> {
+    fn try_spawn(site: &Rc<Site<'run>>) -> Result<Box<Self>> {
         let room_for_moves = if site.plan.recording { site.game.record_bytes() } else { 0 };
         let (page, page_file) = Page::create(room_for_moves)?;
         let (socket, other_end) = std::os::unix::net::UnixStream::pair()?;
@@ -69,9 +70,9 @@ impl<'site> Child<'site> {
             .process_group(0)
             .spawn()?;
         let pid = sys::pid_of(&process)?;
-        site.enlist(pid);
+        site.venue.enlist(pid);
         Ok(Box::new(Self {
-            site,
+            site: site.clone(),
             logbook: Logbook::new(site, process.stderr.take()),
             process,
             pid,
@@ -82,7 +83,16 @@ impl<'site> Child<'site> {
         }))
     }
 
-    pub async fn play(mut self: Box<Self>, indexes: Range<u64>) -> Result<Outcome<'site>> {
+    /// Readies the worker for the matches of `site`, and says whether it can play them.
+    pub fn try_move_to(&mut self, site: &Rc<Site<'run>>) -> bool {
+        if !Rc::ptr_eq(&self.site, site) && self.site.leaves_no_trace() {
+            self.logbook = Logbook::new(site, self.logbook.take_pipe());
+            (self.site, self.sheet, self.is_briefed) = (site.clone(), Sheet::default(), false);
+        }
+        Rc::ptr_eq(&self.site, site)
+    }
+
+    pub async fn play(mut self: Box<Self>, indexes: Range<u64>) -> Result<Outcome<'run>> {
         self.page.begin_match(indexes.start);
         self.order(&Order::Play(indexes)).await?;
         let mut watchdog = Watchdog::new(self.site.plan.limits, self.pid);
@@ -113,7 +123,7 @@ impl<'site> Child<'site> {
             }
         };
         // With every holder of the socket gone, reading it comes to an end.
-        self.site.bury(self.pid);
+        self.site.venue.bury(self.pid);
         while let Ok(Ok(Some(line))) =
             tokio::time::timeout(QUIT_TIME, self.socket.next_line()).await
         {
@@ -167,7 +177,7 @@ impl<'site> Child<'site> {
     }
 
     fn show_spectator(&self) {
-        let Some(spectator) = self.site.spectator else { return };
+        let Some(spectator) = self.site.venue.spectator else { return };
         let names: Vec<_> = self.sheet.cards.iter().map(|card| card.name.clone()).collect();
         if !names.is_empty() && !names.contains(&String::new()) {
             spectator(&names, &self.page.moves());
@@ -177,6 +187,6 @@ impl<'site> Child<'site> {
 
 impl Drop for Child<'_> {
     fn drop(&mut self) {
-        self.site.bury(self.pid);
+        self.site.venue.bury(self.pid);
     }
 }

@@ -1,6 +1,7 @@
 //! One of the `--jobs`: it gets a block of matches played, however many workers that takes.
 
 use std::ops::Range;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -8,21 +9,25 @@ use anyhow::Result;
 use super::child::{Child, Outcome};
 use super::post_mortem::{self, Finding};
 use super::site::Site;
-use crate::run::Block;
+use crate::referee::FaultKind;
+use crate::run::{Block, Plan, SeatTally, Tally};
 
 /// Long enough that handing out a block costs little, and short enough that little is lost to a
 /// crash or to Ctrl-C.
 const BLOCK_TIME: Duration = Duration::from_millis(20);
 /// Records take memory while they wait for their turn.
 const MOST_RECORDS: u64 = 256;
-/// Matches go one by one at first, so that a bot that never starts is noticed early.
-const SINGLE_BLOCKS: u64 = 5;
+const MOST_LISTED: u64 = 1 << 16;
+/// A block is at most so many times as long as the last, since a few quick matches between
+/// processes say little about the next.
+const GROWTH_WITH_PROCESSES: u64 = 2;
+const GROWTH: u64 = 64;
 
-pub struct Job<'site> {
-    site: &'site Site<'site>,
-    worker: Option<Box<Child<'site>>>,
+#[derive(Default)]
+pub struct Job<'run> {
+    site: Option<Rc<Site<'run>>>,
+    worker: Option<Box<Child<'run>>>,
     appetite: u64,
-    blocks_played: u64,
 }
 
 enum Step {
@@ -30,9 +35,15 @@ enum Step {
     Add(Block),
 }
 
-impl<'site> Job<'site> {
-    pub fn new(site: &'site Site) -> Self {
-        Self { site, worker: None, appetite: 1, blocks_played: 0 }
+impl<'run> Job<'run> {
+    pub fn is_at(&self, site: &Site) -> bool {
+        self.site.as_deref().is_some_and(|own| std::ptr::addr_eq(own, site))
+    }
+
+    pub fn move_to(&mut self, site: &Rc<Site<'run>>) {
+        if !self.is_at(site) {
+            (self.site, self.appetite) = (Some(site.clone()), 1);
+        }
     }
 
     /// How many matches the next block should have.
@@ -40,7 +51,10 @@ impl<'site> Job<'site> {
         self.appetite
     }
 
-    pub async fn play(&mut self, indexes: Range<u64>) -> Result<Block> {
+    pub async fn play(&mut self, site: &Rc<Site<'run>>, indexes: Range<u64>) -> Result<Block> {
+        if self.worker.as_mut().is_some_and(|worker| !worker.try_move_to(site)) {
+            self.retire().await?;
+        }
         let start = Instant::now();
         let fresh = |indexes| Step::Play { indexes, earlier_deaths: 0 };
         let (mut block, mut steps) = (Block::default(), vec![fresh(indexes)]);
@@ -53,7 +67,7 @@ impl<'site> Job<'site> {
                 Step::Play { indexes, .. } if indexes.is_empty() => continue,
                 Step::Play { indexes, earlier_deaths } => (indexes, earlier_deaths),
             };
-            let worker = self.worker.take().map_or_else(|| Child::spawn(self.site), Ok)?;
+            let worker = self.worker.take().map_or_else(|| Child::spawn(site), Ok)?;
             match worker.play(indexes.clone()).await? {
                 Outcome::Played(worker, part) => {
                     self.worker = Some(worker);
@@ -63,8 +77,7 @@ impl<'site> Job<'site> {
                 Outcome::Died(death) => {
                     let fatal = death.position.index.clamp(indexes.start, indexes.end - 1);
                     let rest = fatal + 1..indexes.end;
-                    let step = match post_mortem::examine(self.site, death, fatal, earlier_deaths)?
-                    {
+                    let step = match post_mortem::examine(site, death, fatal, earlier_deaths)? {
                         Finding::Culprit(cut_match) => Step::Add(cut_match),
                         Finding::TryAgain => Step::Play {
                             indexes: fatal..fatal + 1,
@@ -75,24 +88,29 @@ impl<'site> Job<'site> {
                 }
             }
         }
-        self.adjust_appetite(block.tally.games, start.elapsed());
+        self.adjust_appetite(&site.plan, &block.tally, start.elapsed());
         Ok(block)
     }
 
     /// Lets the worker close its plugins.
-    pub async fn retire(self) -> Result<()> {
-        match self.worker {
+    pub async fn retire(&mut self) -> Result<()> {
+        match self.worker.take() {
             Some(worker) => worker.quit().await,
             None => Ok(()),
         }
     }
 
-    fn adjust_appetite(&mut self, games: u64, took: Duration) {
-        self.blocks_played += 1;
-        if self.blocks_played >= SINGLE_BLOCKS {
-            let fitting = games as f64 * BLOCK_TIME.div_duration_f64(took);
-            let most = if self.site.plan.recording { MOST_RECORDS } else { u64::MAX };
-            self.appetite = (fitting as u64).clamp(1, most.min(4 * self.appetite));
-        }
+    fn adjust_appetite(&mut self, plan: &Plan, tally: &Tally, took: Duration) {
+        let is_absent = |seat: &SeatTally| seat.matches_with(FaultKind::NoName) == tally.games;
+        let most = match plan {
+            // One by one, so that a bot that never starts is given up after a few tries.
+            _ if tally.seats.iter().any(is_absent) => 1,
+            Plan { recording: true, .. } => MOST_RECORDS,
+            Plan { listing: true, .. } => MOST_LISTED,
+            _ => u64::MAX,
+        };
+        let growth = if plan.processes() > 0 { GROWTH_WITH_PROCESSES } else { GROWTH };
+        let fitting = tally.games as f64 * BLOCK_TIME.div_duration_f64(took);
+        self.appetite = (fitting as u64).clamp(1, most.min(growth * self.appetite));
     }
 }

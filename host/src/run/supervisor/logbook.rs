@@ -1,5 +1,7 @@
 //! Reads a worker's stderr: what its plugins print, and its notes for `--log` and `--stderr`.
 
+use std::rc::Rc;
+
 use anyhow::Result;
 use tokio::io::AsyncReadExt;
 use tokio::process::ChildStderr;
@@ -13,8 +15,8 @@ use crate::sys;
 /// As much as a pipe holds.
 const READ_SIZE: usize = 64 * 1024;
 
-pub struct Logbook<'site> {
-    site: &'site Site<'site>,
+pub struct Logbook<'run> {
+    site: Rc<Site<'run>>,
     pipe: Option<ChildStderr>,
     buffer: Vec<u8>,
     /// What has come since the last newline.
@@ -22,13 +24,13 @@ pub struct Logbook<'site> {
     tail: Tail,
     /// The seat of the plugin that was called last.
     speaker: Option<usize>,
-    seats: Vec<SeatLog<'site>>,
+    seats: Vec<SeatLog<'run>>,
 }
 
-impl<'site> Logbook<'site> {
-    pub fn new(site: &'site Site, pipe: Option<ChildStderr>) -> Self {
+impl<'run> Logbook<'run> {
+    pub fn new(site: &Rc<Site<'run>>, pipe: Option<ChildStderr>) -> Self {
         Self {
-            site,
+            site: site.clone(),
             pipe,
             buffer: vec![0; READ_SIZE],
             unfinished: Vec::new(),
@@ -36,6 +38,10 @@ impl<'site> Logbook<'site> {
             speaker: None,
             seats: Vec::new(),
         }
+    }
+
+    pub fn take_pipe(&mut self) -> Option<ChildStderr> {
+        self.pipe.take()
     }
 
     /// Waits for more output and deals with it. It may be cancelled.
@@ -97,7 +103,7 @@ impl<'site> Logbook<'site> {
             // Seats begin in order, and a note for any other is a plugin's doing.
             Entry::Begin if seat <= self.seats.len() && seat < self.site.plan.entrants.len() => {
                 self.speaker = None;
-                let log = SeatLog::new(self.site, index, seat);
+                let log = SeatLog::new(&self.site, index, seat);
                 match self.seats.get_mut(seat) {
                     Some(last) => std::mem::replace(last, log).flush()?,
                     None => self.seats.push(log),

@@ -22,7 +22,7 @@ pub enum Finding {
 }
 
 pub fn examine(site: &Site, death: Death, index: u64, earlier_deaths: u32) -> Result<Finding> {
-    let plan = site.plan;
+    let plan = &site.plan;
     // A plugin can write anywhere, the page included.
     let call = death.position.call.filter(|call| call.seat() < plan.entrants.len());
     let signal = death.status.and_then(|status| status.signal());
@@ -44,7 +44,7 @@ pub fn examine(site: &Site, death: Death, index: u64, earlier_deaths: u32) -> Re
 }
 
 fn cut_match(site: &Site, death: Death, index: u64, call: Call) -> Result<Block> {
-    let (plan, seats) = (site.plan, site.plan.entrants.len());
+    let (plan, seats) = (&site.plan, site.plan.entrants.len());
     let mut cards = death.sheet.cards;
     cards.resize_with(seats, Card::default);
     for (card, entrant) in cards.iter_mut().zip(&plan.entrants) {
@@ -62,7 +62,8 @@ fn cut_match(site: &Site, death: Death, index: u64, call: Call) -> Result<Block>
     let cut = Cut { reason, losers: Seats::only(call.seat()) };
     let mut playback = site.game.playback(&plan.options, seats, plan.keys(index))?;
     let verdict = playback.cut(cut);
-    let mut block = Block { tally: Tally::new(seats), records: Vec::new() };
+    let mut block = Block { tally: Tally::new(seats), ..Block::default() };
+    block.winners.extend(plan.listing.then_some(verdict.winners.bits()));
     block.tally.count_cards(index, &cards);
     block.tally.count_match(verdict, call.turn());
     if plan.recording {

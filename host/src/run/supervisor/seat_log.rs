@@ -3,6 +3,7 @@
 use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::path::Path;
+use std::rc::Rc;
 
 use anyhow::{Context, Result};
 
@@ -11,8 +12,8 @@ use crate::report::{self, style::DIM};
 use crate::run::notes::LOG_LIMIT;
 use crate::text;
 
-pub struct SeatLog<'site> {
-    site: &'site Site<'site>,
+pub struct SeatLog<'run> {
+    site: Rc<Site<'run>>,
     index: u64,
     seat: usize,
     stderr: LogFile,
@@ -28,10 +29,10 @@ struct LogFile {
     exists: bool,
 }
 
-impl<'site> SeatLog<'site> {
-    pub fn new(site: &'site Site, index: u64, seat: usize) -> Self {
+impl<'run> SeatLog<'run> {
+    pub fn new(site: &Rc<Site<'run>>, index: u64, seat: usize) -> Self {
         let (stderr, transcript) = Default::default();
-        Self { site, index, seat, stderr, transcript, unshown: Vec::new() }
+        Self { site: site.clone(), index, seat, stderr, transcript, unshown: Vec::new() }
     }
 
     pub fn add_stderr(&mut self, bytes: &[u8]) {
@@ -51,8 +52,10 @@ impl<'site> SeatLog<'site> {
 
     /// Brings the files up to date.
     pub fn save(&mut self) -> Result<()> {
-        let Self { site, index, seat, .. } = *self;
-        let Some(folder) = site.log_folder.filter(|_| index < site.plan.logging.files_below) else {
+        let Self { ref site, index, seat, .. } = *self;
+        let Some(folder) =
+            site.log_folder.as_ref().filter(|_| index < site.plan.logging.files_below)
+        else {
             self.stderr.unwritten.clear();
             return Ok(());
         };

@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 
 use crate::run::Plan;
-use crate::run::plan::{Briefing, Order};
+use crate::run::plan::Order;
 use crate::sys;
 
 /// The run's temporary folder. Whoever gives up keeps the lock, so that no bot starts afterwards.
@@ -19,7 +19,11 @@ static SCRATCH: Mutex<Option<PathBuf>> = Mutex::new(None);
 /// Reads the plan, and then orders on a thread that notices the end of the socket.
 pub fn hold(socket: UnixStream) -> Result<(Plan, Receiver<Order>)> {
     let mut lines = BufReader::new(socket).lines().map_while(Result::ok);
-    let briefing: Briefing = serde_json::from_str(&lines.next().context("no plan came")?)?;
+    let Some(Order::Brief(briefing)) =
+        lines.next().map(|it| serde_json::from_str(&it)).transpose()?
+    else {
+        bail!("no plan came");
+    };
     *SCRATCH.lock().unwrap_or_else(PoisonError::into_inner) = briefing.scratch;
     let (sender, orders) = mpsc::channel();
     std::thread::Builder::new().spawn(move || {

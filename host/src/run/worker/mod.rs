@@ -21,7 +21,7 @@ use super::plan::{Order, Report, Sheet};
 use super::{Notebook, Page, Plan};
 use crate::bot::{Bot, IsolatedPlugin, Logged, PluginBot, ProcessBot};
 use crate::entrant::{Entrant, Transport};
-use crate::error::explain;
+use crate::error::{Refusal, explain};
 use crate::games::{self, Game};
 use crate::referee::Scoresheet;
 use crate::{sys, text};
@@ -43,18 +43,23 @@ impl Worker {
         sys::adopt_orphans()?;
 
         let (plan, orders) = lifeline::hold(socket.try_clone()?)?;
-        let game = games::find(&plan.game)?;
-        let worker = Self { plan, page, orders, socket: socket.try_clone()? };
-        if let Err(error) = game.serve(worker) {
-            let report = error.downcast().map(Report::Refused);
-            send(&socket, &report.unwrap_or_else(|error| Report::Failed(explain(&error))));
-            lifeline::wait_for_the_end();
+        let mut worker = Self { plan, page, orders, socket };
+        loop {
+            match games::find(&worker.plan.game)?.serve(&worker) {
+                Ok(Some(next)) => worker.plan = next,
+                Ok(None) => return Ok(()),
+                Err(error) => {
+                    let report = error.downcast().map(Report::Refused);
+                    let report = report.unwrap_or_else(|error| Report::Failed(explain(&error)));
+                    send(&worker.socket, &report);
+                    lifeline::wait_for_the_end();
+                }
+            }
         }
-        Ok(())
     }
 
-    /// Seats the bots and plays until told to quit.
-    pub fn serve<G: Game>(self) -> Result<()> {
+    /// Seats the bots and plays until it is told to quit, or is given another plan.
+    pub fn serve<G: Game>(&self) -> Result<Option<Plan>> {
         let entrants = &self.plan.entrants;
         let mut sheet = Scoresheet::new(entrants.len());
         let plugins = (entrants.iter().enumerate())
@@ -66,7 +71,7 @@ impl Worker {
         if plugins.iter().all(Option::is_some) && !self.plan.logging.is_on() {
             // With one type of bot, the compiler makes one tight loop of the whole match.
             let bots = plugins.into_iter().flatten().collect();
-            return Session::<G, PluginBot<G>>::new(&self, bots, sheet)?.obey();
+            return Session::<G, PluginBot<G>>::new(self, bots, sheet)?.obey();
         }
         let runtime = runtime(plugins.iter().any(Option::is_some))?;
         let plan = &self.plan;
@@ -84,7 +89,7 @@ impl Worker {
             })
         };
         let bots = plugins.into_iter().enumerate().map(seat_bot).collect::<Result<_>>()?;
-        Session::new(&self, bots, sheet)?.obey()
+        Session::new(self, bots, sheet)?.obey()
     }
 
     fn open_plugin<G: Game>(
@@ -97,7 +102,9 @@ impl Worker {
             Transport::InProcess(bot) if !self.plan.confinement.isolates(entrant) => bot,
             _ => return Ok(None),
         };
-        let (bot, name) = PluginBot::open(bot, seat, &self.page)?;
+        let (bot, name) = PluginBot::open(bot, seat, &self.page).map_err(|error| {
+            error.downcast().map_or_else(|other| other, |why: Refusal| why.of_seat(seat).into())
+        })?;
         sheet.set_name(seat, text::bot_name(&name, &entrant.label));
         Ok(Some(bot))
     }

@@ -12,7 +12,7 @@ use crate::games::Game;
 use crate::record::{self, Ended, Record};
 use crate::referee::{Referee, Reply, Scoresheet, Witness};
 use crate::run::plan::{Order, Report, Sheet};
-use crate::run::{Block, Tally};
+use crate::run::{Block, Plan, Tally};
 use crate::sys::{self, Pid};
 
 pub struct Session<'worker, G: Game, B> {
@@ -35,19 +35,25 @@ impl<'worker, G: Game, B: Bot<G>> Session<'worker, G, B> {
         })
     }
 
-    pub fn obey(mut self) -> Result<()> {
-        while let Ok(Order::Play(indexes)) = self.worker.orders.recv() {
-            let block = self.play(indexes)?;
-            send(&self.worker.socket, &Report::Played(block));
+    /// Plays until it is told to quit, or is given another plan.
+    pub fn obey(mut self) -> Result<Option<Plan>> {
+        loop {
+            match self.worker.orders.recv() {
+                Ok(Order::Play(indexes)) => {
+                    let block = self.play(indexes)?;
+                    send(&self.worker.socket, &Report::Played(block));
+                }
+                Ok(Order::Brief(briefing)) => return Ok(Some(briefing.plan)),
+                Ok(Order::Quit) | Err(_) => return Ok(None),
+            }
         }
-        Ok(())
     }
 
     #[inline(never)]
     fn play(&mut self, indexes: Range<u64>) -> Result<Block> {
         let Worker { plan, page, .. } = self.worker;
         let seats = plan.entrants.len();
-        let (mut tally, mut records) = (Tally::new(seats), Vec::new());
+        let (mut tally, mut records, mut winners) = (Tally::new(seats), Vec::new(), Vec::new());
         let mut scribe = Scribe { worker: self.worker, index: 0, turn: String::new() };
         for index in indexes {
             page.begin_match(index);
@@ -67,6 +73,9 @@ impl<'worker, G: Game, B: Bot<G>> Session<'worker, G, B> {
             if G::HAS_SCORE {
                 (0..seats).for_each(|seat| tally.seats[seat].score += game.score(seat));
             }
+            if plan.listing {
+                winners.push(verdict.winners.bits());
+            }
             if plan.recording {
                 let ended = Ended {
                     index,
@@ -82,7 +91,7 @@ impl<'worker, G: Game, B: Bot<G>> Session<'worker, G, B> {
         for (seat, times) in tally.seats.iter_mut().zip(&mut self.referee.sheet.times) {
             seat.times = std::mem::take(times);
         }
-        Ok(Block { tally, records })
+        Ok(Block { tally, records, winners })
     }
 }
 

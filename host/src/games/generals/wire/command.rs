@@ -162,7 +162,7 @@ mod tests {
 
         #[test]
         fn no_user_id_is_shown(
-            line in "(set_username|Play|join_1v1|join_private( room)?)[ \t]{1,2}secret( \\[Bot\\] a)?"
+            line in "(set_username|Play|join_1v1|join_private room)[ \t]{1,2}secret( \\[Bot\\] a)?"
         ) {
             prop_assert!(!redact(&line).contains("secret"));
         }

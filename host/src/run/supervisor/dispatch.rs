@@ -1,0 +1,93 @@
+//! Cuts stints into blocks, and keeps every job busy with one.
+
+use std::collections::VecDeque;
+use std::ops::{ControlFlow, Range};
+use std::rc::Rc;
+
+use anyhow::Result;
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+
+use super::job::Job;
+use super::site::Site;
+use super::venue::Venue;
+use crate::run::{Programme, Stint};
+
+/// A stint that has begun, with the matches that no job has yet.
+struct Open<'run, Tag> {
+    tag: Tag,
+    site: Rc<Site<'run>>,
+    unassigned: VecDeque<Range<u64>>,
+}
+
+pub async fn play<P: Programme>(venue: &Venue<'_>, jobs: usize, programme: &mut P) -> Result<()> {
+    let mut idle: Vec<_> = (0..jobs).map(|_| Job::default()).collect();
+    let (mut busy, mut open) = (FuturesUnordered::new(), Vec::new());
+    loop {
+        while let Some(job) = idle.last() {
+            let ControlFlow::Continue(chosen) = choose(job, &mut open, venue, programme)? else {
+                return Ok(());
+            };
+            let Some((stint, mut job)) = chosen.and_then(|at| Some((&mut open[at], idle.pop()?)))
+            else {
+                break;
+            };
+            job.move_to(&stint.site);
+            let (tag, site) = (stint.tag, stint.site.clone());
+            let indexes = stint.take(job.appetite(), jobs);
+            open.retain(|stint| !stint.unassigned.is_empty());
+            busy.push(async move { (tag, indexes.start, job.play(&site, indexes).await, job) });
+        }
+        let Some((tag, first, played, job)) = busy.next().await else {
+            futures_util::future::try_join_all(idle.iter_mut().map(Job::retire)).await?;
+            return Ok(());
+        };
+        idle.push(job);
+        if programme.receive(tag, first, played)?.is_break() {
+            return Ok(());
+        }
+    }
+}
+
+/// The place in `open` of the stint that `job` is to go on with. A change of bots can cost a new
+/// worker, so a job stays with its stint, and joins another job's only when no new one is left.
+fn choose<'run, P: Programme>(
+    job: &Job,
+    open: &mut Vec<Open<'run, P::Tag>>,
+    venue: &'run Venue<'run>,
+    programme: &mut P,
+) -> Result<ControlFlow<(), Option<usize>>> {
+    let own = open.iter().position(|stint| job.is_at(&stint.site) && programme.wants(stint.tag));
+    if own.is_some() {
+        return Ok(ControlFlow::Continue(own));
+    }
+    while let Some(Stint { tag, plan, indexes, log_folder }) = programme.next()? {
+        let first = indexes.first().map(|range| range.start);
+        match (Site::prepare(venue, plan, log_folder), first) {
+            (Ok(site), Some(_)) => {
+                open.push(Open { tag, site: Rc::new(site), unassigned: indexes.into() });
+                return Ok(ControlFlow::Continue(Some(open.len() - 1)));
+            }
+            (Ok(_), None) => {}
+            (Err(error), _) => {
+                if programme.receive(tag, first.unwrap_or_default(), Err(error))?.is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+        }
+    }
+    Ok(ControlFlow::Continue(open.iter().position(|stint| programme.wants(stint.tag))))
+}
+
+impl<Tag> Open<'_, Tag> {
+    /// At most `appetite` matches, and no more than leaves a share for each other job.
+    fn take(&mut self, appetite: u64, jobs: usize) -> Range<u64> {
+        let Range { start, end } = self.unassigned.pop_front().unwrap_or_default();
+        let sharers = if self.unassigned.is_empty() { jobs as u64 } else { 1 };
+        let cut = start + appetite.min((end - start).div_ceil(sharers));
+        if cut < end {
+            self.unassigned.push_front(cut..end);
+        }
+        start..cut
+    }
+}
