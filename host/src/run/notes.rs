@@ -64,6 +64,11 @@ impl Notebook {
         }
     }
 
+    /// A copy for this match that keeps only stderr.
+    pub fn without_transcript(&self) -> Self {
+        Self { transcript_left: 0, ..self.clone() }
+    }
+
     pub fn claim_output(&self) {
         if self.stderr_left > 0 {
             self.send(Entry::Claim);

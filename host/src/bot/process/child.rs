@@ -25,9 +25,11 @@ pub struct Child<'runtime, L> {
     pub label: String,
     pub seat: usize,
     pub limits: Limits,
+    pub notebook: Notebook,
+    /// Whether the lines in its pipes go into the transcript.
+    pub is_transcribed: bool,
     runtime: &'runtime Runtime,
     command: Command,
-    notebook: Notebook,
     state: State<L>,
     has_ever_run: bool,
     message: String,
@@ -61,6 +63,7 @@ impl<'runtime, L: Listener> Child<'runtime, L> {
             runtime,
             command,
             notebook: Notebook::new(plan.logging, seat),
+            is_transcribed: true,
             state: State::Gone,
             has_ever_run: false,
             message: String::new(),
@@ -163,7 +166,12 @@ impl<'runtime, L: Listener> Child<'runtime, L> {
 
     fn spawn(&mut self) -> std::io::Result<Link> {
         self.cell.furnish(&mut self.command)?;
-        let link = Link::spawn(&mut self.command, self.notebook.clone(), L::redact)?;
+        let notebook = if self.is_transcribed {
+            self.notebook.clone()
+        } else {
+            self.notebook.without_transcript()
+        };
+        let link = Link::spawn(&mut self.command, notebook, L::redact)?;
         self.cell.watch(link.pid())?;
         Ok(link)
     }

@@ -61,6 +61,10 @@ impl<L: Listener> Hearing<L> {
                 Heard::Flood => return Err(Failure::LongLine),
                 Heard::Silence if is_due => return Err(Failure::Silence),
                 Heard::Silence => {
+                    if wait == Wait::Reading {
+                        // What it read in the lobby is no sign of life now.
+                        self.link.stdin.was_read();
+                    }
                     (self.unheeded, self.missed_tick) =
                         (self.unheeded + self.watch.elapsed(), true);
                     self.listener.lull(Lull::TimeUp { is_idle: self.link.is_idle() });
@@ -89,7 +93,7 @@ impl<L: Listener> Hearing<L> {
 
     /// Ticks do not wait for a bot that has shown no sign of life for a whole start time.
     fn is_stuck(&mut self) -> bool {
-        if !self.unheeded.is_zero() && self.link.has_read_more() {
+        if !self.unheeded.is_zero() && self.link.stdin.was_read() {
             self.unheeded = Duration::ZERO;
         }
         self.limits.start.is_some_and(|limit| self.unheeded >= limit)

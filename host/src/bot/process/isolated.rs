@@ -3,7 +3,6 @@
 //! It is judged as a plugin is: a panic is the game's to punish, and a death or a hang ends the
 //! match.
 
-use std::fmt::Write;
 use std::process::ExitStatus;
 
 use anyhow::{Context, Result, bail};
@@ -56,7 +55,9 @@ impl<'worker> IsolatedPlugin<'worker> {
         let description = serde_json::to_string(bot).context("cannot use this folder")?;
         let args = vec![crate::cli::GUEST_COMMAND.into(), description];
         let program = Program { path: sys::own_program()?, args, folder: bot.folder.clone() };
-        let process = Child::new(&program, seat, plan, runtime)?;
+        let mut process = Child::new(&program, seat, plan, runtime)?;
+        // Its transcript is that of a plugin, without the asides.
+        process.is_transcribed = false;
         Ok(Self { process, plan, name: String::new(), absence: None })
     }
 
@@ -106,10 +107,38 @@ impl<'worker> IsolatedPlugin<'worker> {
 
     /// Sends a view, and the call that it is for.
     fn cue<G: Game>(&mut self, view: &View<'_, G>, call: &Aside) {
-        self.process.send(|_, lines| {
-            G::write_view(view, lines);
-            let _ = writeln!(lines, "{call}");
-        });
+        let mut shown = String::new();
+        G::write_view(view, &mut shown);
+        self.process.notebook.told(&shown);
+        self.process.send(|_, lines| *lines = format!("{shown}{call}\n"));
+    }
+
+    fn reply<G: Game>(&mut self, view: &View<'_, G>, sheet: &mut Scoresheet) -> Reply<G::Move> {
+        let (line, slow) = match self.hear() {
+            Some(Ok(heard)) => heard,
+            Some(Err(loss)) => {
+                self.cut_short(Phase::Move, loss, sheet);
+                return Answer::Gone.into();
+            }
+            None => return G::idle_move(view).map_or(Answer::Gone, Answer::Move).into(),
+        };
+        let (kind, evidence, answer) = match (Aside::read(&line), G::read_move(&line)) {
+            (Some(Aside::Failed(message)), _) => {
+                if !G::SURVIVES_PANIC {
+                    self.process.kill();
+                }
+                (FaultKind::Crash, said(&message), Answer::Panic)
+            }
+            (Some(Aside::Invalid(wrong)), _) => (FaultKind::Invalid, said(&wrong), Answer::Invalid),
+            (_, Ok(chosen)) => return Reply { answer: Answer::Move(chosen), slow },
+            (_, Err(help)) => (
+                FaultKind::Invalid,
+                diagnosis::invalid::<OneLine>(Nonsense { line, help }),
+                Answer::Invalid,
+            ),
+        };
+        sheet.blame(self.process.seat, kind, || evidence);
+        Reply { answer, slow }
     }
 
     fn cut_short(&self, phase: Phase, loss: Loss, sheet: &mut Scoresheet) {
@@ -150,6 +179,7 @@ impl<G: Game> Bot<G> for IsolatedPlugin<'_> {
     fn ready(&mut self, sheet: &mut Scoresheet) {
         self.process.blame_absence(sheet);
         sheet.set_name(self.process.seat, text::bot_name(&self.name, &self.process.label));
+        self.process.notebook.heard(&sheet.cards()[self.process.seat].name);
         if let Some((phase, loss)) = self.absence.take() {
             return self.cut_short(phase, loss, sheet);
         }
@@ -170,31 +200,9 @@ impl<G: Game> Bot<G> for IsolatedPlugin<'_> {
     }
 
     fn ask(&mut self, view: &View<'_, G>, sheet: &mut Scoresheet) -> Reply<G::Move> {
-        let (line, slow) = match self.hear() {
-            Some(Ok(heard)) => heard,
-            Some(Err(loss)) => {
-                self.cut_short(Phase::Move, loss, sheet);
-                return Answer::Gone.into();
-            }
-            None => return G::idle_move(view).map_or(Answer::Gone, Answer::Move).into(),
-        };
-        let (kind, evidence, answer) = match (Aside::read(&line), G::read_move(&line)) {
-            (Some(Aside::Failed(message)), _) => {
-                if !G::SURVIVES_PANIC {
-                    self.process.kill();
-                }
-                (FaultKind::Crash, said(&message), Answer::Panic)
-            }
-            (Some(Aside::Invalid(wrong)), _) => (FaultKind::Invalid, said(&wrong), Answer::Invalid),
-            (_, Ok(chosen)) => return Reply { answer: Answer::Move(chosen), slow },
-            (_, Err(help)) => (
-                FaultKind::Invalid,
-                diagnosis::invalid::<OneLine>(Nonsense { line, help }),
-                Answer::Invalid,
-            ),
-        };
-        sheet.blame(self.process.seat, kind, || evidence);
-        Reply { answer, slow }
+        let reply = self.reply::<G>(view, sheet);
+        self.process.notebook.heard(&reply.to_string());
+        reply
     }
 
     fn finish(&mut self, ending: Option<&View<'_, G>>, _: &Scoresheet) {

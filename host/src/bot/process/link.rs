@@ -1,25 +1,24 @@
-//! One running process and its three pipes. Nothing here blocks, whatever the process does.
+//! One running process, and the ways to wait for it. Nothing here blocks, whatever the process does.
 
 use std::borrow::Cow;
 use std::io;
 use std::process::{ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::process::{Child, Command};
 
-use super::lines::{Lines, TooLong};
+use super::lines::TooLong;
+use super::pipes::{Stderr, Stdin, Stdout};
 use crate::bot::Tail;
 use crate::referee::Stopwatch;
 use crate::run::Notebook;
 use crate::sys::{self, Pid};
 use crate::text;
 
-/// A bot that is this far behind with reading misses further messages.
-const BACKLOG_LIMIT: usize = 4 << 20;
 /// A pipe holds 64 KiB unless the bot has enlarged it, so this many reads empty it.
 const READS_A_PIPE: usize = 8;
-const READ_SIZE: usize = 8 * 1024;
+/// So many of the lines that a bot prints after the match are logged.
+const PARTING_LINES: usize = 100;
 /// How long a bot gets to end by itself after a match, if it is computing and if it is asleep.
 const BUSY_GRACE: Duration = Duration::from_millis(100);
 const IDLE_GRACE: Duration = Duration::from_millis(10);
@@ -56,20 +55,12 @@ pub struct Link {
     child: Child,
     pid: Pid,
     status: Option<ExitStatus>,
-    /// Each pipe is `None` once it is closed.
-    stdin: Option<ChildStdin>,
-    stdout: Option<ChildStdout>,
-    stderr: Option<ChildStderr>,
-    backlog: Vec<u8>,
-    /// The bytes that went into its stdin, and how many of them it had read at the last look.
-    written: u64,
-    read: u64,
-    lines: Lines,
+    pub stdin: Stdin,
+    stdout: Stdout,
+    stderr: Stderr,
     redact: fn(&str) -> Cow<'_, str>,
     tail: Tail,
     notebook: Notebook,
-    stdout_buffer: [u8; READ_SIZE],
-    stderr_buffer: [u8; READ_SIZE],
 }
 
 impl Link {
@@ -84,19 +75,13 @@ impl Link {
         Ok(Self {
             pid: sys::pid_of(&child)?,
             status: None,
-            stdin: child.stdin.take(),
-            stdout: child.stdout.take(),
-            stderr: child.stderr.take(),
+            stdin: Stdin::new(child.stdin.take()),
+            stdout: Stdout::new(child.stdout.take()),
+            stderr: Stderr::new(child.stderr.take()),
             child,
-            backlog: Vec::new(),
-            written: 0,
-            read: 0,
-            lines: Lines::default(),
             redact,
             tail: Tail::default(),
             notebook,
-            stdout_buffer: [0; READ_SIZE],
-            stderr_buffer: [0; READ_SIZE],
         })
     }
 
@@ -104,17 +89,9 @@ impl Link {
         self.pid
     }
 
-    /// Writes what fits in the pipe now, and keeps the rest for when the bot reads.
     pub fn send(&mut self, lines: &str) {
         self.notebook.told(lines);
-        let Some(stdin) = &self.stdin else { return };
-        if self.backlog.len() < BACKLOG_LIMIT {
-            self.backlog.extend_from_slice(lines.as_bytes());
-        }
-        if !self.backlog.is_empty() {
-            let written = rustix::io::write(stdin, &self.backlog);
-            self.wrote(written.map_err(io::Error::from));
-        }
+        self.stdin.send(lines);
     }
 
     /// Waits for the next line until `limit` has passed on `watch`.
@@ -149,31 +126,27 @@ impl Link {
     /// Whether the bot has read all that it was sent, and is asleep.
     pub fn is_idle(&self) -> bool {
         // In this order, since a bot that is asleep may be about to read.
-        self.unread() == 0 && sys::is_asleep(self.pid)
-    }
-
-    /// Whether the bot has read anything since the last call.
-    pub fn has_read_more(&mut self) -> bool {
-        let read = (self.written + self.backlog.len() as u64).saturating_sub(self.unread());
-        std::mem::replace(&mut self.read, read) < read
+        self.stdin.unread() == 0 && sys::is_asleep(self.pid)
     }
 
     /// Closes the bot's stdin and lets it finish what it is doing, such as saving a file.
     pub async fn let_finish(&mut self, promised: Option<Duration>) {
         // Open, so that a last move is no broken pipe, but unread, so that a loop falls asleep.
-        let _stdout = self.stdout.take();
+        let stdout = self.stdout.pipe.take();
         let mut watch = Stopwatch::start(Instant::now(), GRACE_LAP);
         let mut grace = BUSY_GRACE;
         while self.status.is_none() && !watch.is_past(promised.or(Some(grace))) {
-            if self.backlog.is_empty() {
-                self.stdin = None;
-            }
+            self.stdin.close_if_written();
             let lap_end = watch.next_look(None);
             self.serve_pipes(&mut watch, lap_end).await;
             if Instant::now() >= lap_end {
                 watch.look(Instant::now(), sys::tree_load(self.pid));
                 grace = if watch.was_runnable() { BUSY_GRACE } else { IDLE_GRACE };
             }
+        }
+        self.stdout.pipe = stdout;
+        if promised.is_some() {
+            (0..PARTING_LINES).all(|_| matches!(self.take_waiting(), Some(Heard::Line(_))));
         }
     }
 
@@ -193,16 +166,11 @@ impl Link {
 
     /// What the bot has printed since its last newline.
     pub fn unfinished_line(&self) -> String {
-        (self.redact)(&text::decode(self.lines.unfinished())).into_owned()
+        (self.redact)(&text::decode(self.stdout.lines.unfinished())).into_owned()
     }
 
     pub fn has_closed_stdout(&self) -> bool {
-        self.stdout.is_none()
-    }
-
-    fn unread(&self) -> u64 {
-        let in_pipe = self.stdin.as_ref().and_then(|pipe| rustix::io::ioctl_fionread(pipe).ok());
-        in_pipe.unwrap_or(0) + self.backlog.len() as u64
+        self.stdout.pipe.is_none()
     }
 
     /// No event tells of a bot that reads or falls asleep, so this looks, or else pauses.
@@ -212,7 +180,11 @@ impl Link {
         lap_end: Instant,
         until: Until,
     ) -> Option<Heard> {
-        if self.unread() == 0 && (until == Until::AllRead || self.is_idle()) {
+        if self.stdin.unread() == 0 && (until == Until::AllRead || self.is_idle()) {
+            // It may have slept only because a pipe was full, so look again if they held anything.
+            if self.stdout.read_now() || self.drain_stderr() && until == Until::Idle {
+                return None;
+            }
             return Some(self.take_last().unwrap_or(Heard::Awaited));
         }
         let pause = (watch.started().elapsed() / 4).max(SHORTEST_PAUSE);
@@ -221,7 +193,7 @@ impl Link {
             std::thread::sleep(pause);
             tokio::task::yield_now().await;
             self.drain_stderr();
-            self.send("");
+            self.stdin.write_now();
             return self.take_waiting();
         }
         self.serve_pipes(watch, lap_end.min(Instant::now() + pause)).await;
@@ -232,15 +204,13 @@ impl Link {
     async fn serve_pipes(&mut self, watch: &mut Stopwatch, deadline: Instant) {
         tokio::select! {
             biased;
-            Some(read) = read(&mut self.stdout, &mut self.stdout_buffer) => match read {
-                Ok(length @ 1..) => self.lines.feed(&self.stdout_buffer[..length]),
-                _ => self.stdout = None,
-            },
-            Some(written) = write(&mut self.stdin, &self.backlog) => self.wrote(written),
+            Some(()) = self.stdout.serve() => {}
+            Some(()) = self.stdin.serve() => {}
             // Before stderr, which a child of the bot can keep full for ever.
             status = self.child.wait() => self.status = Some(status.unwrap_or_default()),
-            Some(read) = read(&mut self.stderr, &mut self.stderr_buffer) => {
-                watch.excuse(self.read_stderr(read.unwrap_or(0)));
+            Some(bytes) = self.stderr.serve() => {
+                self.tail.push(bytes);
+                watch.excuse(self.notebook.stderr(bytes));
             }
             () = tokio::time::sleep_until(deadline.into()) => {}
         }
@@ -259,7 +229,7 @@ impl Link {
     }
 
     fn take_line(&mut self) -> Option<Heard> {
-        match self.lines.take() {
+        match self.stdout.lines.take() {
             Ok(line) => {
                 let line = text::decode(line?);
                 self.notebook.heard(&(self.redact)(&line));
@@ -275,54 +245,25 @@ impl Link {
             if let Some(heard) = self.take_line() {
                 return Some(heard);
             }
-            let stdout = self.stdout.as_ref();
-            match stdout.and_then(|pipe| sys::read_now(pipe, &mut self.stdout_buffer)) {
-                Some(bytes @ [_, ..]) => self.lines.feed(bytes),
-                _ if self.lines.unfinished().is_empty() => return self.status.map(Heard::Ended),
-                // The last line of a program needs no newline.
-                _ if self.status.is_some() => self.lines.feed(b"\n"),
-                _ => return None,
+            if self.stdout.read_now() {
+                continue;
             }
+            let status = self.status?;
+            if self.stdout.lines.unfinished().is_empty() {
+                return Some(Heard::Ended(status));
+            }
+            // The last line of a program needs no newline.
+            self.stdout.lines.feed(b"\n");
         }
     }
 
-    fn wrote(&mut self, written: io::Result<usize>) {
-        match written {
-            Ok(length) => self.written += self.backlog.drain(..length).len() as u64,
-            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
-            // Reading is optional, so a closed stdin is no fault.
-            Err(_) => (self.stdin, self.backlog) = (None, Vec::new()),
+    /// Says whether anything was waiting.
+    fn drain_stderr(&mut self) -> bool {
+        for reads in 0..READS_A_PIPE {
+            let Some(bytes) = self.stderr.read_now() else { return reads > 0 };
+            self.tail.push(bytes);
+            self.notebook.stderr(bytes);
         }
+        true
     }
-
-    /// Gives the time that logging took.
-    fn read_stderr(&mut self, length: usize) -> Duration {
-        let bytes = &self.stderr_buffer[..length];
-        self.tail.push(bytes);
-        if bytes.is_empty() {
-            self.stderr = None;
-        }
-        self.notebook.stderr(bytes)
-    }
-
-    fn drain_stderr(&mut self) {
-        for _ in 0..READS_A_PIPE {
-            let stderr = self.stderr.as_ref();
-            let read = stderr.and_then(|pipe| sys::read_now(pipe, &mut self.stderr_buffer));
-            let Some(length) = read.map(<[u8]>::len) else { return };
-            self.read_stderr(length);
-        }
-    }
-}
-
-async fn read(
-    pipe: &mut Option<impl AsyncReadExt + Unpin>,
-    buffer: &mut [u8],
-) -> Option<io::Result<usize>> {
-    Some(pipe.as_mut()?.read(buffer).await)
-}
-
-async fn write(pipe: &mut Option<ChildStdin>, bytes: &[u8]) -> Option<io::Result<usize>> {
-    let pipe = pipe.as_mut().filter(|_| !bytes.is_empty())?;
-    Some(pipe.write(bytes).await)
 }

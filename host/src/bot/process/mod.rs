@@ -6,6 +6,7 @@ mod hearing;
 mod isolated;
 mod lines;
 mod link;
+mod pipes;
 
 use anyhow::Result;
 use tokio::runtime::Runtime;
