@@ -38,7 +38,7 @@ fn ctrl_c_prints_the_totals_so_far() {
     desk.wait_for_file("stuck");
     run.signal(Signal::INT);
     let report = run.finish().expect_status(130).stdout;
-    expect_words(&report, &["Interrupted after 3 matches", "a: 0 / b: 3\n"]);
+    expect_words(&report, &["Stopped after 3 matches", "a: 0 / b: 3\n"]);
 }
 
 #[test]

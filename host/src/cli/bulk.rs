@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = super::parse_jobs)]
     jobs: Option<NonZeroU16>,
     /// Begin with match number I of the seed
-    #[arg(long, value_name = "I", default_value_t = 0)]
+    #[arg(long, value_name = "I", default_value_t = 0, allow_negative_numbers = true)]
     index: u64,
     /// Append every match to FILE, for `showdown replay`
     #[arg(long, value_name = "FILE")]

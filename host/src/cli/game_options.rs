@@ -87,9 +87,11 @@ impl GameOptions {
             if self.is_typed(id) {
                 words.extend(arg.get_long().map(|name| format!("--{name}")));
                 let values = self.matches.get_raw(id).filter(|_| arg.get_action().takes_values());
-                words.extend(
-                    values.into_iter().flatten().map(|value| value.to_string_lossy().into()),
-                );
+                // clap has split a list such as 1,1,2,2.
+                let delimiter = arg.get_value_delimiter().map(String::from).unwrap_or_default();
+                words.extend(values.map(|values| {
+                    values.map(|value| value.to_string_lossy()).collect::<Vec<_>>().join(&delimiter)
+                }));
             }
         }
         words
@@ -98,7 +100,9 @@ impl GameOptions {
 
 impl Args for GameOptions {
     fn augment_args(command: Command) -> Command {
-        (GAMES.iter()).fold(command.arg(game_arg()), |command, game| game.add_options(command))
+        let add = |command, game: &&dyn AnyGame| game.add_options(command);
+        // The last game's heading would also head all that the command adds after this.
+        GAMES.iter().fold(command.arg(game_arg()), add).next_help_heading(None)
     }
 
     fn augment_args_for_update(command: Command) -> Command {

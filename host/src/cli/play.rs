@@ -24,7 +24,7 @@ pub struct Args {
     #[command(flatten)]
     settings: Settings,
     /// Play match number I of the seed: the same match as in a bulk run
-    #[arg(long, value_name = "I", default_value_t = 0)]
+    #[arg(long, value_name = "I", default_value_t = 0, allow_negative_numbers = true)]
     index: u64,
     /// Append the match to FILE, for `showdown replay`
     #[arg(long, value_name = "FILE")]

@@ -27,7 +27,7 @@ pub struct Settings {
     #[arg(long)]
     pub json: bool,
     /// The same seed gives the same matches [default: random]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<u64>,
     /// The time for a move, such as 250ms or 2s, or off for a debugger [default: the game's]
     #[arg(long, value_name = "T")]

@@ -145,7 +145,7 @@ impl Summary<'_> {
         let rate = if rate < 100.0 { format!("{rate:.1}") } else { thousands(rate as u64) };
         format!(
             "{}{} in {:.2} s, {rate} a second; seed {}\n",
-            if self.interrupted { "Interrupted after " } else { "" },
+            if self.interrupted { "Stopped after " } else { "" },
             text::count(self.tally.games, "match"),
             self.seconds,
             self.seed,

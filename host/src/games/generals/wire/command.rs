@@ -107,12 +107,16 @@ fn read_attack(arguments: &str) -> Option<Attack> {
 /// The line without its user id, which is a password on a real server.
 pub fn redact(line: &str) -> Cow<'_, str> {
     let (name, rest) = first_word(crate::text::trim(line));
-    let ((first, last), is) = (first_word(rest), |known| name.eq_ignore_ascii_case(known));
+    // Only the beginning counts, since a misspelt command is quoted in a fault.
+    let is = |known: &str| name.get(..known.len()).is_some_and(|it| it.eq_ignore_ascii_case(known));
+    let (first, last) = first_word(rest);
     match rest {
         "" => line.into(),
-        _ if is("set_username") => format!("{name} *** {last}").trim_end().to_owned().into(),
+        _ if is("set_user") || is("setuser") || is("set_name") => {
+            format!("{name} *** {last}").trim_end().to_owned().into()
+        }
         _ if is("join_private") && !last.is_empty() => format!("{name} {first} ***").into(),
-        _ if is("play") || is("join_1v1") || is("join_private") => format!("{name} ***").into(),
+        _ if name.eq_ignore_ascii_case("play") || is("join") => format!("{name} ***").into(),
         _ => line.into(),
     }
 }
@@ -162,7 +166,7 @@ mod tests {
 
         #[test]
         fn no_user_id_is_shown(
-            line in "(set_username|Play|join_1v1|join_private room)[ \t]{1,2}secret( \\[Bot\\] a)?"
+            line in "(set_username|setUsername|join|Play|join_1v1|join_private room)[ \t]{1,2}secret( \\[Bot\\] a)?"
         ) {
             prop_assert!(!redact(&line).contains("secret"));
         }
