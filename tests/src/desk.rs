@@ -37,9 +37,9 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// Compiles a C file. An `output` that ends in `.so` is a plugin.
+    /// Compiles a C or C++ file. An `output` that ends in `.so` is a plugin.
     pub fn compile(&self, source: &str, output: &str) {
-        let mut cc = self.program("cc");
+        let mut cc = self.program(if source.ends_with(".cpp") { "c++" } else { "cc" });
         cc.args(["-O2", "-Wall", "-Wextra", "-Werror", "-I", &repository("plugin-api/include")]);
         if output.ends_with(".so") {
             cc.args(["-shared", "-fPIC"]);

@@ -4,6 +4,7 @@ use std::mem::offset_of;
 
 use serde_json::json;
 use showdown_plugin_api::abi::{self, Protocol, TableOf, Text};
+use showdown_plugin_api::generals::{self, RawMove, Score};
 use showdown_plugin_api::huaquan::{self, Outcome, Throw};
 use showdown_plugin_api::showdown::{Abi, Command, Fighter, Seen, View};
 use showdown_tests::{Desk, repository};
@@ -45,6 +46,23 @@ fn the_header_agrees_with_the_rust_types() {
             ("HUAQUAN_LOSE", Outcome::Lose as usize),
             ("HUAQUAN_TIE", Outcome::Tie as usize),
             ("HUAQUAN_VOID", huaquan::View::VOID.result as usize),
+        ],
+        layout!("generals_score", Score, player, army, land),
+        layout!("generals_move", RawMove, kind, from, to),
+        layout!("generals_view", generals::View, turn, me, width, height, fate, armies, owners),
+        layout!("generals_view", generals::View, movable, cities, generals, scores, teams),
+        layout!("generals_table", TableOf<generals::Abi>, open, start, play, finish, close),
+        vec![
+            ("sizeof SHOWDOWN_GENERALS_TABLE", generals::Abi::TABLE.count_bytes() + 1),
+            ("-GENERALS_NEUTRAL", -generals::NEUTRAL as usize),
+            ("-GENERALS_MOUNTAIN", -generals::MOUNTAIN as usize),
+            ("-GENERALS_FOG", -generals::FOG as usize),
+            ("-GENERALS_OBSTACLE", -generals::OBSTACLE as usize),
+            ("-GENERALS_PLAYING", -generals::View::PLAYING as usize),
+            ("-GENERALS_WON", -generals::View::WON as usize),
+            ("GENERALS_PASS", RawMove::PASS as usize),
+            ("GENERALS_ALL", RawMove::ALL as usize),
+            ("GENERALS_HALF", RawMove::HALF as usize),
         ],
     ];
     let mut source = String::from("#include \"showdown.h\"\n");

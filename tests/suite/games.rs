@@ -10,7 +10,7 @@ pub struct Game {
     pub python_bot: &'static str,
     /// The source of the example plugin in C.
     pub c_plugin: Option<&'static str>,
-    /// The source of the example process in C.
+    /// The source of the example process in C or C++.
     pub c_process: Option<&'static str>,
     /// Stored records: `NAME.jsonl` in `fixtures/records`, beside `NAME.expected.jsonl`.
     pub records: &'static [&'static str],
@@ -34,6 +34,15 @@ pub const GAMES: &[Game] = &[
         c_plugin: Some("plugins/tippler/tippler.c"),
         c_process: None,
         records: &["huaquan-v1"],
+    },
+    Game {
+        name: "generals",
+        options: "--game generals --size 8 --max-turns 40 --tick 10s",
+        strategies: &["randomizer", "expander", "conqueror"],
+        python_bot: "bots/python/commander.py",
+        c_plugin: Some("plugins/settler/settler.c"),
+        c_process: Some("bots/cpp/marcher.cpp"),
+        records: &["generals-v1"],
     },
 ];
 

@@ -8,6 +8,7 @@ mod check;
 mod clocks;
 mod duel;
 mod games;
+mod generals;
 mod huaquan;
 mod ladder;
 mod logs;

@@ -21,6 +21,8 @@ fn forms(strategy: &str) -> [String; 3] {
 fn clean_records(desk: &Desk, game: &Game, command: &str, bots: &str) -> Vec<Value> {
     let options = game.options;
     desk.shell_text(&format!("showdown {command} {options} --record run.jsonl {bots}"));
+    // In generals, a process must begin its name with this.
+    desk.write("run.jsonl", desk.read("run.jsonl").replace("[Bot] ", ""));
     let records = desk.json_lines("run.jsonl");
     fs::remove_file(desk.path("run.jsonl")).unwrap();
     assert!(!records.is_empty());
@@ -144,14 +146,14 @@ fn a_folder_or_a_prefix_names_the_same_bot() {
 #[test]
 fn a_process_is_told_the_game_and_a_key_of_its_own() {
     let desk = Desk::new();
-    desk.write("tell.sh", "echo \"$SHOWDOWN_GAME $SHOWDOWN_SEED\"");
+    desk.write("tell.sh", "echo \"$SHOWDOWN_GAME $SHOWDOWN_SEED\" >$1");
     for game in GAMES {
         let mut keys = std::collections::HashSet::new();
         for (seed, index) in [(0, 0), (0, 1), (1, 0)] {
             let options = format!("{} --json --seed {seed} --index {index}", game.options);
-            let result = desk.shell_json(&format!("showdown {options} tell.sh -vs- tell.sh"));
-            for player in result["players"].as_array().unwrap() {
-                let (name, key) = player["name"].as_str().unwrap().split_once(' ').unwrap();
+            desk.shell_json(&format!("showdown {options} tell.sh a -vs- tell.sh b"));
+            for told in ["a", "b"].map(|file| desk.read(file)) {
+                let (name, key) = told.trim_end().split_once(' ').unwrap();
                 assert_eq!(name, game.name);
                 assert!(keys.insert(key.parse::<u64>().unwrap()));
             }

@@ -1,0 +1,47 @@
+//! generals.io, played locally.
+
+mod events;
+mod orders;
+mod pacing;
+mod plugins;
+mod runs;
+
+use serde_json::Value;
+use showdown_tests::{Desk, fixture};
+
+/// A tick that no bot misses on a busy machine.
+const GENERALS: &str = "showdown --game generals --tick 20s";
+
+/// On the map `A B .`, these two end the game in its sixth tick: the victim leaves its general with
+/// 1, and the captor sends 2.
+const CAPTOR: &str = "bot.py a '5:attack 0 0 0 1 false'";
+const VICTIM: &str = "bot.py b '4:attack 0 1 0 2 false'";
+
+/// A stocked desk with the scripted bot as `bot.py`, and this drawing as `map`.
+fn desk_with(map: &str) -> Desk {
+    let desk = Desk::stocked();
+    desk.link("bot.py", &fixture("generals/scripted.py"));
+    desk.write("map", map);
+    desk
+}
+
+/// Plays a match on `map`, and gives its record.
+#[track_caller]
+fn play(desk: &Desk, words: &str) -> Value {
+    desk.shell_text(&format!("{GENERALS} --map map --record run.jsonl {words}"));
+    desk.json_lines("run.jsonl").pop().unwrap()
+}
+
+/// A seat's moves, each after its tick.
+fn marches(record: &Value, seat: usize) -> Vec<String> {
+    let ticks = record["moves"].as_str().unwrap().split_terminator(';');
+    let marches = ticks.map(|tick| tick.split(',').nth(seat).unwrap().split('|').next().unwrap());
+    let made = marches.enumerate().filter(|(_, march)| march.contains(['>', '/']));
+    made.map(|(tick, march)| format!("{tick}: {march}")).collect()
+}
+
+/// A seat's faults, each as its kind and its tick.
+fn faults(record: &Value, seat: usize) -> Vec<String> {
+    let faults = record["players"][seat]["faults"].as_array().unwrap().iter();
+    faults.map(|it| format!("{} {}", it["kind"].as_str().unwrap(), it["turn"])).collect()
+}
