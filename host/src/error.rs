@@ -35,6 +35,11 @@ impl Refusal {
     }
 }
 
+/// An error with its causes, which may quote anybody's file, as one harmless line.
+pub fn in_brief(error: &anyhow::Error) -> String {
+    text::shorten(&format!("{error:#}"), 300)
+}
+
 /// An error with its causes, and with a remedy if the machine has run out of something.
 pub fn explain(error: &anyhow::Error) -> String {
     let mut io_errors = error.chain().filter_map(|cause| cause.downcast_ref());

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
 mod built;
+pub mod corpus;
 mod desk;
 mod packages;
 mod running;

@@ -1,11 +1,12 @@
 //! `showdown replay`
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use crate::error::Refusal;
-use crate::record::{MatchResult, Replay, find_record};
+use crate::error::{self, Refusal};
+use crate::record::{self, MatchResult, Record, Replay};
 use crate::report::{self, single};
 use crate::text;
 
@@ -13,7 +14,7 @@ use crate::text;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  showdown replay duels.jsonl --index 42")]
 pub struct Args {
-    /// A file that --record wrote
+    /// A file that --record wrote, or a .gior or .gioreplay of generals.io
     file: PathBuf,
     /// The match with this index [default: the first in the file]
     #[arg(long, value_name = "I")]
@@ -24,6 +25,9 @@ pub struct Args {
     /// Stop after this turn
     #[arg(long, value_name = "TURN")]
     at: Option<u32>,
+    /// Write a match of generals as an official replay: OUT.gior or OUT.gioreplay
+    #[arg(long, value_name = "OUT", conflicts_with = "at")]
+    export: Option<PathBuf>,
     /// Print one JSON object and nothing else on stdout
     #[arg(long)]
     json: bool,
@@ -38,7 +42,7 @@ struct Json<'a> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let record = find_record(&args.file, args.index, args.seed)?;
+    let record = record::open(&args.file, args.index, args.seed)?;
     let replay = Replay::of(&record, args.at).map_err(|error| {
         let (file, index) = (args.file.display(), record.result.index);
         let error = text::printable(&format!("{error:#}"));
@@ -47,15 +51,37 @@ pub fn run(args: &Args) -> Result<()> {
             "its line has been changed or is from a newer release; record the match again",
         )
     })?;
+    if let Some(out) = &args.export {
+        export(&record, &replay, &args.file, out)?;
+    }
     if args.json {
         return report::print_json(&Json {
             result: &replay.result,
             board: replay.playback.board(),
         });
     }
+    if let Some(out) = &args.export {
+        return report::print(&format!("{}Wrote {}\n", single::verdict(&replay), out.display()));
+    }
     report::print(&single::paragraphs(&[
         &replay.story,
         &single::faults(&replay),
         &single::verdict(&replay),
     ]))
+}
+
+fn export(record: &Record, replay: &Replay, source: &Path, out: &Path) -> Result<()> {
+    let refuse = |cause: &str, remedy: &str| {
+        Refusal::new(format!("cannot export to {}: {cause}", out.display()), remedy)
+    };
+    let format = replay.game.replay_format().ok_or_else(|| {
+        let cause = format!("{} has no official replays", replay.game.name());
+        refuse(&cause, "pass on the record itself")
+    })?;
+    let is_source = out.canonicalize().is_ok_and(|out| source.canonicalize().ok() == Some(out));
+    ensure!(!is_source, refuse("the match is read from it", "name another file"));
+    let bytes = (format.export(record, out))
+        .map_err(|error| refuse(&error::in_brief(&error), "name another file"))?;
+    let remedy = "name a file in a folder that exists and can be written to";
+    Ok(fs::write(out, bytes).map_err(|error| refuse(&error.to_string(), remedy))?)
 }

@@ -8,7 +8,9 @@ mod registry;
 mod showdown;
 
 use std::fmt::Display;
+use std::io::Read;
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -23,6 +25,7 @@ pub use registry::{AnyGame, GAMES, find};
 
 use crate::bot::Guest;
 use crate::error::Refusal;
+use crate::record::Record;
 use crate::referee::{Evidence, Keys, Limits, Reply, Verdict};
 
 /// What one seat of `G` may know.
@@ -36,6 +39,18 @@ pub trait Game: Rules + Wire + Commentary {
     /// The word after `--game`.
     const NAME: &'static str;
     const BUILTINS: &'static [Builtin<Self>];
+    const REPLAY_FORMAT: Option<&'static dyn ReplayFormat> = None;
+}
+
+/// The files in which a game is kept outside this program. An error is a clause about the file.
+pub trait ReplayFormat {
+    /// Whether the file that begins with `head` is meant to be one, even if it is damaged.
+    fn recognises(&self, path: &Path, head: &[u8]) -> bool;
+
+    fn import(&self, file: &mut dyn Read) -> Result<Record>;
+
+    /// The bytes for a file of this name.
+    fn export(&self, record: &Record, path: &Path) -> Result<Vec<u8>>;
 }
 
 /// A match in progress. It is pure: answers and chance arrive as arguments.

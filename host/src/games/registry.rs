@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::generals::Generals;
 use super::huaquan::Huaquan;
 use super::showdown::Showdown;
-use super::{About, Game};
+use super::{About, Game, ReplayFormat};
 use crate::bot::Guest;
 use crate::entrant::InProcess;
 use crate::error::Refusal;
@@ -49,6 +49,7 @@ pub trait AnyGame: Sync {
     fn record_bytes(&self) -> usize;
     fn drills(&self) -> &'static [&'static str];
     fn builtins(&self) -> Vec<About>;
+    fn replay_format(&self) -> Option<&'static dyn ReplayFormat>;
     /// The limits, given the user's own if there are any.
     fn limits(&self, options: &Value, start: Typed, answer: Typed) -> Result<Limits>;
     fn check_options(&self, options: &Value, seats: usize) -> Result<()>;
@@ -92,6 +93,10 @@ impl<G: Game> AnyGame for Entry<G> {
 
     fn builtins(&self) -> Vec<About> {
         G::BUILTINS.iter().map(|bot| bot.about).collect()
+    }
+
+    fn replay_format(&self) -> Option<&'static dyn ReplayFormat> {
+        G::REPLAY_FORMAT
     }
 
     fn limits(&self, options: &Value, start: Typed, answer: Typed) -> Result<Limits> {

@@ -66,14 +66,22 @@ struct Heading {
     index: Option<u64>,
 }
 
+pub fn unreadable(path: &Path, error: &io::Error) -> Refusal {
+    let cause = format!("cannot read {}: {error}", path.display());
+    Refusal::new(cause, "name a file that --record wrote, or an official replay")
+}
+
 /// The first record with this index and seed, where `None` stands for any. A damaged line loses
 /// only itself.
-pub fn find_record(path: &Path, index: Option<u64>, seed: Option<u64>) -> Result<Record> {
+pub fn find_record(
+    file: impl Read,
+    path: &Path,
+    index: Option<u64>,
+    seed: Option<u64>,
+) -> Result<Record> {
     let shown = path.display();
-    let unreadable = |error| {
-        Refusal::new(format!("cannot read {shown}: {error}"), "name a file that --record wrote")
-    };
-    let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
+    let unreadable = |error| unreadable(path, &error);
+    let mut file = BufReader::new(file);
     let (mut line, mut others, mut first_damaged) = (Vec::new(), 0_u64, None);
     for number in 1_u64.. {
         line.clear();

@@ -1,17 +1,22 @@
 //! A match as it is reported, stored and played back. `docs/records.md` gives the format.
 
 mod file;
+mod open;
 mod playback;
 
 use std::fmt::{Display, Write};
+use std::str::FromStr;
 
+use anyhow::{Context, Result};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use file::{RecordFile, find_record};
+pub use file::RecordFile;
+pub use open::open;
 pub use playback::{Playback, PlaybackOf, Replay};
 
 use crate::games::Standing;
-use crate::referee::{Card, Cut, Fault, Reply, Seats, Verdict};
+use crate::referee::{Card, Cut, Fault, Keys, Reply, Seats, Verdict};
 use crate::run::Plan;
 use crate::text;
 
@@ -87,9 +92,44 @@ impl Record {
             cut: ended.cut,
         }
     }
+
+    /// A match that was played elsewhere. It has no seed, so `options` must leave nothing to chance.
+    pub fn imported(
+        game: &str,
+        names: &[String],
+        options: serde_json::Value,
+        moves: String,
+    ) -> Result<Self> {
+        let player = |name: &String| Player {
+            name: text::bot_name(name, "Anonymous"),
+            standing: Standing::new(),
+            faults: Vec::new(),
+        };
+        let mut players: Vec<_> = names.iter().map(player).collect();
+        text::tell_apart(players.iter_mut().map(|player| &mut player.name));
+        let (game, winners) = (game.into(), Seats::default());
+        let result =
+            MatchResult { game, seed: 0, index: 0, turns: 0, winners, reason: None, players };
+        let record = Self { version: VERSION, result, options, moves, cut: None };
+        Ok(Self { result: Replay::of(&record, None)?.result, ..record })
+    }
+
+    pub fn options<Options: DeserializeOwned>(&self) -> Result<Options> {
+        Ok(Options::deserialize(&self.options)?)
+    }
+
+    /// The replies of each turn.
+    pub fn turns<Move: FromStr>(&self) -> impl Iterator<Item = Result<Vec<Reply<Move>>>> {
+        let turns = self.moves.split_terminator(AFTER_TURN).zip(1..);
+        turns.map(|(turn, number)| read_turn(turn, number, self.result.players.len()))
+    }
 }
 
 impl MatchResult {
+    pub fn keys(&self) -> Keys {
+        Keys { seed: self.seed, index: self.index }
+    }
+
     pub fn names(&self) -> Vec<String> {
         self.players.iter().map(|player| player.name.clone()).collect()
     }
@@ -102,6 +142,13 @@ pub fn write_turn<Move: Display>(replies: &[Reply<Move>], moves: &mut String) {
     }
     moves.pop();
     moves.push(AFTER_TURN);
+}
+
+fn read_turn<Move: FromStr>(turn: &str, number: u32, seats: usize) -> Result<Vec<Reply<Move>>> {
+    let replies: Option<Vec<_>> = turn.split(BETWEEN_SEATS).map(|it| it.parse().ok()).collect();
+    (replies.filter(|replies| replies.len() == seats)).with_context(|| {
+        format!("turn {number} is {}, not a move for each player", text::quote(turn))
+    })
 }
 
 #[cfg(test)]

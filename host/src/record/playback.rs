@@ -2,10 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{AFTER_TURN, BETWEEN_SEATS, MatchResult, Record};
+use super::{AFTER_TURN, MatchResult, Record, read_turn};
 use crate::games::{self, AnyGame, Game, Standing};
-use crate::referee::{Cut, Keys, Reply, Verdict};
-use crate::text;
+use crate::referee::{Cut, Reply, Verdict};
 
 /// A game in progress, of any kind, that is fed recorded moves.
 pub trait Playback {
@@ -64,16 +63,7 @@ impl<G: Game> Playback for PlaybackOf<G> {
             }
             ensure!(self.verdict.is_none(), "it has moves after the end, at turn {}", self.turns);
             self.turns += 1;
-            let replies: Option<Vec<_>> =
-                turn.split(BETWEEN_SEATS).map(|reply| reply.parse().ok()).collect();
-            self.replies =
-                (replies.filter(|replies| replies.len() == self.seats)).with_context(|| {
-                    format!(
-                        "turn {} is {}, not a move for each player",
-                        self.turns,
-                        text::quote(turn)
-                    )
-                })?;
+            self.replies = read_turn(turn, self.turns, self.seats)?;
             self.verdict = self.game.step(&self.replies);
             each(self);
         }
@@ -148,14 +138,15 @@ impl Replay {
     pub fn of(record: &Record, last: Option<u32>) -> Result<Self> {
         let mut result = record.result.clone();
         let game = games::find(&result.game).ok().context("this release does not have its game")?;
-        let keys = Keys { seed: result.seed, index: result.index };
-        let mut playback = game.playback(&record.options, result.players.len(), keys)?;
+        let mut playback = game.playback(&record.options, result.players.len(), result.keys())?;
         let (names, mut story) = (result.names(), String::new());
         playback.play(&record.moves, last, &mut |turn| story += &turn.narrate(&names))?;
 
         let review = playback.review(&names);
         if !story.is_empty() && !review.is_empty() {
             story += &format!("\n{review}");
+        } else if last == Some(0) {
+            story = review;
         }
 
         let stops_early = last.is_some_and(|last| last < result.turns);

@@ -4,6 +4,7 @@ mod commentary;
 mod engine;
 mod map;
 pub mod net;
+mod official;
 mod options;
 mod orders;
 mod rules;
@@ -15,10 +16,11 @@ use showdown_plugin_api::generals::Abi;
 
 pub use rules::Generals;
 
-use super::{Builtin, Game};
+use super::{Builtin, Game, ReplayFormat};
 
 impl Game for Generals {
     const NAME: &'static str = "generals";
+    const REPLAY_FORMAT: Option<&'static dyn ReplayFormat> = Some(&official::Official);
     const BUILTINS: &'static [Builtin<Self>] = &[
         Builtin::new(
             "randomizer",

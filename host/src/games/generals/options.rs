@@ -62,6 +62,21 @@ pub struct Options {
 }
 
 impl Options {
+    /// The options of a game that was played elsewhere.
+    pub fn on(map: Map, teams: Vec<u8>, edition: Edition) -> Self {
+        Self {
+            teams,
+            map: Some(map),
+            size: None,
+            mountains: None,
+            cities: None,
+            tick: None,
+            realtime: false,
+            max_turns: MOST_TURNS,
+            edition,
+        }
+    }
+
     /// A record may hold anything, so this checks again what the command line has.
     pub fn check(&self, seats: usize) -> Result<(), Refusal> {
         let bots = count(seats as u64, "bot");

@@ -25,6 +25,10 @@ impl<Tag> Queue<Tag> {
         has_room
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn clear(&mut self) {
         self.0.clear();
     }

@@ -1,21 +1,26 @@
 //! The file after `--map`.
 
-use std::io::Read;
+use std::fs::File;
 use std::path::Path;
 
-use super::Map;
-use crate::text;
+use anyhow::{Context, Error, Result};
 
-const FILE_LIMIT: u64 = 16 << 20;
+use super::Map;
+use crate::games::ReplayFormat;
+use crate::games::generals::official::{self, Official};
+use crate::{error, text};
 
 impl Map {
     pub fn load(path: &Path) -> Result<Self, String> {
-        let mut bytes = Vec::new();
-        let read = std::fs::File::open(path)
-            .and_then(|file| file.take(FILE_LIMIT + 1).read_to_end(&mut bytes));
-        if read.map_err(|error| format!("cannot read it: {error}"))? as u64 > FILE_LIMIT {
-            return Err(format!("it is over {} MiB", FILE_LIMIT >> 20));
-        }
-        text::decode(&bytes).parse()
+        read(path).map_err(|error| error::in_brief(&error))
+    }
+}
+
+fn read(path: &Path) -> Result<Map> {
+    let bytes = official::read_whole(File::open(path).context("cannot read it")?)?;
+    if Official.recognises(path, &bytes) {
+        official::read_map(&bytes)
+    } else {
+        text::decode(&bytes).parse().map_err(Error::msg)
     }
 }

@@ -54,9 +54,13 @@ impl Map {
             let most = crate::text::thousands(MOST_ARMIES);
             return Err(format!("its armies add up to over {most}"));
         }
-        let features = (self.generals.iter().flatten())
-            .chain(stacks().map(|(tile, _)| tile))
-            .chain([&self.mountains, &self.swamps, &self.deserts].into_iter().flatten());
+        // A city or an army may stand on a swamp or a desert.
+        let exclusive = || self.generals.iter().flatten().chain(&self.mountains);
+        self.check_apart(exclusive().chain(stacks().map(|(tile, _)| tile)))?;
+        self.check_apart(exclusive().chain(&self.swamps).chain(&self.deserts))
+    }
+
+    fn check_apart<'a>(&self, features: impl Iterator<Item = &'a usize>) -> Result<(), String> {
         let mut is_taken = vec![false; self.area()];
         for &tile in features {
             match is_taken.get_mut(tile).map(|is_taken| std::mem::replace(is_taken, true)) {

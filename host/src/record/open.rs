@@ -1,0 +1,41 @@
+//! Opens a match from a file of records or from a game's own kind of replay.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::Record;
+use super::file::{find_record, unreadable};
+use crate::error::{self, Refusal};
+use crate::games::GAMES;
+
+/// So much of a file's start tells its kind.
+const HEAD: u64 = 1 << 20;
+
+/// The first match with this index and seed, where `None` stands for any. The file is read once, so
+/// it may be a pipe.
+pub fn open(path: &Path, index: Option<u64>, seed: Option<u64>) -> Result<Record> {
+    let mut head = Vec::new();
+    let file = File::open(path).and_then(|file| {
+        (&file).take(HEAD).read_to_end(&mut head)?;
+        io::Result::Ok(file)
+    });
+    let mut file = head.as_slice().chain(file.map_err(|error| unreadable(path, &error))?);
+    let mut formats = GAMES.iter().filter_map(|game| game.replay_format());
+    let Some(format) = formats.find(|format| format.recognises(path, &head)) else {
+        return find_record(file, path, index, seed);
+    };
+    let shown = path.display();
+    ensure!(
+        index.max(seed) <= Some(0),
+        Refusal::new(format!("{shown} holds one match"), "leave out --index and --seed")
+    );
+    Ok(format.import(&mut file).map_err(|error| {
+        Refusal::new(
+            format!("cannot replay {shown}: {}", error::in_brief(&error)),
+            "fetch a damaged file again; rules that are not implemented need a newer release",
+        )
+    })?)
+}

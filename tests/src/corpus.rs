@@ -1,0 +1,41 @@
+//! Replays of generals.io with their expected boards. The host's unit tests share this file.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use serde_json::Value;
+
+pub const FIXTURES: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/generals/replays");
+/// The real games may not be copied into the repository.
+const BESIDE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/generals");
+
+/// The fixtures, and the full collection if it lies beside the repository.
+pub fn games() -> Vec<(PathBuf, Value)> {
+    let mut games = games_in(FIXTURES.as_ref());
+    for folder in ["replays", "synthetic"].map(|name| Path::new(BESIDE).join(name)) {
+        if folder.is_dir() {
+            games.extend(games_in(&folder));
+        } else {
+            assert!(env::var_os("CI").is_none(), "CI needs {}", folder.display());
+            // `eprintln!` would be hidden when the test passes.
+            writeln!(io::stderr(), "WARNING: {} is missing: NOT CHECKED", folder.display())
+                .unwrap();
+        }
+    }
+    games
+}
+
+fn games_in(folder: &Path) -> Vec<(PathBuf, Value)> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let replays =
+        paths.filter(|it| it.extension().is_some_and(|it| it == "gior" || it == "gioreplay"));
+    let with_expected = |path: PathBuf| {
+        let expected = fs::read(path.with_extension("expected.json")).unwrap();
+        (path, serde_json::from_slice(&expected).unwrap())
+    };
+    let games: Vec<_> = replays.map(with_expected).collect();
+    assert!(!games.is_empty(), "{} has no replays", folder.display());
+    games
+}
