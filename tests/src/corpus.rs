@@ -19,9 +19,9 @@ pub fn games() -> Vec<(PathBuf, Value)> {
             games.extend(games_in(&folder));
         } else {
             assert!(env::var_os("CI").is_none(), "CI needs {}", folder.display());
+            let warning = format!("WARNING: {} is missing: NOT CHECKED\n", folder.display());
             // `eprintln!` would be hidden when the test passes.
-            writeln!(io::stderr(), "WARNING: {} is missing: NOT CHECKED", folder.display())
-                .unwrap();
+            io::stderr().write_all(warning.as_bytes()).unwrap();
         }
     }
     games
