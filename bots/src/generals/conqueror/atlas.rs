@@ -51,13 +51,13 @@ impl Atlas {
     pub fn observe(&mut self, view: &View, home: usize) {
         let mut have_routes_changed = self.home != home;
         self.home = home;
+        for city in view.cities() {
+            self.tiles[city].is_city = true;
+        }
         for (index, tile) in self.tiles.iter_mut().enumerate() {
             let was_open = tile.is_open();
             tile.observe(view, index);
             have_routes_changed |= was_open != tile.is_open();
-        }
-        for city in view.cities() {
-            self.tiles[city].is_city = true;
         }
         if have_routes_changed {
             let open = |tile: usize| self.tiles[tile].is_open().then_some(0);
@@ -110,7 +110,7 @@ impl Tile {
     pub fn is_open(self) -> bool {
         match self.holder {
             Holder::Wall => false,
-            Holder::Nobody => self.army == 0,
+            Holder::Nobody => !self.is_city || self.army == 0,
             _ => true,
         }
     }

@@ -39,7 +39,7 @@ pub fn grab(view: &View, atlas: &Atlas) -> Option<Move> {
 /// Walks an army towards empty land.
 pub fn settle(view: &View, atlas: &Atlas, routes: &mut Routes) -> Option<Move> {
     let is_empty =
-        |&tile: &usize| atlas.tiles[tile].holder == Holder::Nobody && atlas.tiles[tile].is_open();
+        |&tile: &usize| atlas.tiles[tile].holder == Holder::Nobody && atlas.tiles[tile].army == 0;
     routes.search(view, (0..atlas.tiles.len()).filter(is_empty), u32::MAX, |it| atlas.worth(it));
     let settlers = routes.iter().filter(|&(tile, route)| can_leave(atlas, tile) && route.worth > 0);
     let (from, route) =
