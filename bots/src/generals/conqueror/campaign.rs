@@ -14,11 +14,11 @@ use crate::generals::routes::Routes;
 const ASSAULT_MOVES: u32 = 35;
 const CITY_MOVES: u32 = 16;
 const EVICTION_MOVES: u32 = 6;
-const RAID_MOVES: u32 = 18;
+const RAID_MOVES: u32 = 24;
 /// An enemy this near can see the general, or soon will.
 const EVICTION_STEPS: u32 = 3;
 /// From this tick of a round on, land comes before any new plan.
-const GRAB_FROM: u32 = 35;
+const GRAB_FROM: u32 = 42;
 /// Aims that were out of reach are looked at again after so many ticks.
 const RETHINK_TICKS: u32 = 4;
 
@@ -43,8 +43,7 @@ impl Campaign {
                 self.rethink(view, atlas, routes);
                 self.carry_on(view, atlas, routes)
             })
-            .or_else(|| tactics::grab(view, atlas))
-            .or_else(|| tactics::settle(view, atlas, routes))
+            .or_else(|| tactics::expand(view, atlas, routes))
     }
 
     fn carry_on(&mut self, view: &View, atlas: &Atlas, routes: &mut Routes) -> Option<Move> {
@@ -62,6 +61,7 @@ impl Campaign {
             return;
         }
         self.rethink_at = view.turn() + RETHINK_TICKS;
+        // The first aim that is within reach gets the plan.
         let _ = self.plan_eviction(view, atlas)
             || self.plan_assault(view, atlas)
             || self.plan_city(view, atlas)
@@ -103,19 +103,21 @@ impl Campaign {
 
     /// Gathers on the bot's own tile that is nearest to the raid's destination.
     fn plan_raid(&mut self, view: &View, atlas: &Atlas, routes: &mut Routes) -> Option<()> {
-        if self.has_raided(view) && tactics::grab(view, atlas).is_some() {
+        if self.is_resting(view) && tactics::expand(view, atlas, routes).is_some() {
             return None;
         }
         let goal = scouting::destination(view, atlas, routes, atlas.home)?;
         routes.search(view, [goal], u32::MAX, |tile| atlas.worth(tile));
         let (rally, _) = routes.iter().find(|&(tile, _)| atlas.is_mine(tile))?;
-        self.muster.plan(view, atlas, rally, i64::MAX, RAID_MOVES + patience(view));
+        self.muster.plan(view, atlas, rally, i64::MAX, RAID_MOVES + 3 * patience(view));
         (self.raider, self.raided_in) = (Some(rally), Some(view.turn() / ROUND));
         Some(())
     }
 
-    fn has_raided(&self, view: &View) -> bool {
-        self.raided_in == Some(view.turn() / ROUND)
+    /// Raids leave no moves for growing. So there is one a round, or one in two when short of land.
+    fn is_resting(&self, view: &View) -> bool {
+        let is_behind = enemies(view).any(|rival| own_score(view).land * 100 < rival.land * 85);
+        self.raided_in.is_some_and(|round| view.turn() / ROUND <= round + u32::from(is_behind))
     }
 }
 

@@ -75,6 +75,7 @@ impl Mind {
         let threat = Threat::worst(view, &self.atlas);
         self.atlas.garrison = defence::garrison(view, &self.atlas, threat);
         let step = self.choose(view, threat)?;
+        // `Atlas::worth` has counted on only half leaving a general that needs a garrison.
         let is_whole = self.atlas.spare_at_home() == self.atlas.tiles[home].army - 1;
         Some(Move { half: step.from == home && !is_whole, ..step })
     }

@@ -27,6 +27,7 @@ pub fn destination(view: &View, atlas: &Atlas, routes: &mut Routes, from: usize)
     routes.search(view, trails, u32::MAX, |tile| is_unseen(tile).then_some(0));
 
     let unseen = atlas.homeward.iter().map(|(tile, _)| tile).filter(|&tile| is_unseen(tile));
+    // Best is a tile at the end of a trail, far from home, amid more fog, and quick to reach.
     unseen.min_by_key(|&tile| {
         let off_trail = routes.get(tile).map_or(view.owners().len() as u32, |route| route.steps);
         let too_near = USUAL_DISTANCE.saturating_sub(distance(atlas.home, tile));

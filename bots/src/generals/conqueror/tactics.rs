@@ -24,6 +24,11 @@ pub fn kill(view: &View, atlas: &Atlas, routes: &mut Routes) -> Option<(Move, u3
     kills.min_by_key(|&(_, steps)| steps)
 }
 
+/// Gains land, now or soon.
+pub fn expand(view: &View, atlas: &Atlas, routes: &mut Routes) -> Option<Move> {
+    grab(view, atlas).or_else(|| settle(view, atlas, routes))
+}
+
 /// Takes a tile in one move: an enemy's by preference, and with the smallest army that can.
 pub fn grab(view: &View, atlas: &Atlas) -> Option<Move> {
     let affordable = captures(view).filter(|step| {
@@ -37,7 +42,7 @@ pub fn grab(view: &View, atlas: &Atlas) -> Option<Move> {
 }
 
 /// Walks an army towards empty land.
-pub fn settle(view: &View, atlas: &Atlas, routes: &mut Routes) -> Option<Move> {
+fn settle(view: &View, atlas: &Atlas, routes: &mut Routes) -> Option<Move> {
     let is_empty =
         |&tile: &usize| atlas.tiles[tile].holder == Holder::Nobody && atlas.tiles[tile].army == 0;
     routes.search(view, (0..atlas.tiles.len()).filter(is_empty), u32::MAX, |it| atlas.worth(it));
