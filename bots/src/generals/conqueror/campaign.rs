@@ -25,11 +25,18 @@ const RETHINK_TICKS: u32 = 4;
 #[derive(Clone)]
 pub struct Campaign {
     muster: Muster,
-    /// Where the raiding army is, or will be once it has gathered.
-    raider: Option<usize>,
+    raider: Option<Raider>,
     /// The round of the last raid.
     raided_in: Option<u32>,
     rethink_at: u32,
+}
+
+#[derive(Clone)]
+struct Raider {
+    /// Where it is, or will be once it has gathered.
+    tile: usize,
+    /// Chosen afresh only after a step that gains ground, or it could pace between two goals.
+    goal: Option<usize>,
 }
 
 impl Campaign {
@@ -48,8 +55,11 @@ impl Campaign {
 
     fn carry_on(&mut self, view: &View, atlas: &Atlas, routes: &mut Routes) -> Option<Move> {
         self.muster.next(view, atlas).or_else(|| {
-            let step = tactics::raid(view, atlas, routes, self.raider.take()?)?;
-            self.raider = Some(step.to);
+            let Raider { tile, goal } = self.raider.take()?;
+            let goal = goal.or_else(|| scouting::destination(view, atlas, routes, tile))?;
+            let step = tactics::raid(view, atlas, routes, tile, goal)?;
+            let is_friendly = matches!(atlas.tiles[step.to].holder, Holder::Me | Holder::Ally);
+            self.raider = Some(Raider { tile: step.to, goal: is_friendly.then_some(goal) });
             Some(step)
         })
     }
@@ -110,7 +120,8 @@ impl Campaign {
         routes.search(view, [goal], u32::MAX, |tile| atlas.worth(tile));
         let (rally, _) = routes.iter().find(|&(tile, _)| atlas.is_mine(tile))?;
         self.muster.plan(view, atlas, rally, i64::MAX, RAID_MOVES + 3 * patience(view));
-        (self.raider, self.raided_in) = (Some(rally), Some(view.turn() / ROUND));
+        self.raider = Some(Raider { tile: rally, goal: None });
+        self.raided_in = Some(view.turn() / ROUND);
         Some(())
     }
 

@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use showdown_plugin_api::generals::{Move, View};
 
 use super::atlas::{Atlas, Holder};
-use super::scouting;
 use crate::generals::routes::{Routes, captures};
 
 /// Over a longer march, too much changes to be sure of a kill.
@@ -52,8 +51,14 @@ fn settle(view: &View, atlas: &Atlas, routes: &mut Routes) -> Option<Move> {
     Some(route.first_move(from))
 }
 
-/// Leads the army on `from` one step towards an enemy general, unless it is spent.
-pub fn raid(view: &View, atlas: &Atlas, routes: &mut Routes, from: usize) -> Option<Move> {
+/// Leads the army on `from` one step towards `goal`, unless it is spent.
+pub fn raid(
+    view: &View,
+    atlas: &Atlas,
+    routes: &mut Routes,
+    from: usize,
+    goal: usize,
+) -> Option<Move> {
     if !can_leave(atlas, from) {
         return None;
     }
@@ -65,13 +70,12 @@ pub fn raid(view: &View, atlas: &Atlas, routes: &mut Routes, from: usize) -> Opt
     if let Some(to) = view.neighbours(from).find(is_prize) {
         return Some(Move { from, to, half: false });
     }
-    let goal = scouting::destination(view, atlas, routes, from)?;
     routes.search(view, [goal], u32::MAX, |tile| match atlas.tiles[tile].holder {
         // Thinly held land is worth the armies that it costs.
         Holder::Enemy => is_weaker(tile).then_some(3 - atlas.tiles[tile].army),
         _ => atlas.worth(tile),
     });
-    let step = routes.get(from)?.first_move(from);
+    let step = routes.get(from).filter(|route| route.steps > 0)?.first_move(from);
     (army + atlas.worth(step.to)? >= 0).then_some(step)
 }
 
