@@ -9,6 +9,7 @@ mod clocks;
 mod duel;
 mod games;
 mod generals;
+mod generals_bots;
 mod generals_replays;
 mod huaquan;
 mod ladder;
