@@ -23,5 +23,6 @@ mod sandbox;
 mod scripts;
 mod signals;
 mod start_up;
+mod statistics;
 mod transports;
 mod usage;

@@ -10,12 +10,14 @@ use anyhow::{Result, anyhow, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::lineup;
+use super::sequential::play_until_decided;
 use super::settings::{self, Settings};
 use crate::error::Refusal;
 use crate::record::RecordFile;
 use crate::referee::FaultKind;
 use crate::report::{self, bulk::Summary};
-use crate::run::{self, Ending, Plan, Run, Tally};
+use crate::run::{self, Block, Ending, Plan, Run, Tally};
+use crate::stats::Sprt;
 use crate::{sys, text};
 
 /// A bot that fails to start so often in a row, from the first match on, is given up.
@@ -39,6 +41,9 @@ pub struct Args {
     /// Begin with match number I of the seed
     #[arg(long, value_name = "I", default_value_t = 0, allow_negative_numbers = true)]
     index: u64,
+    /// Stop once it is clear whether the first bot leads by ELO1 or by ELO0; N is then a cap
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
     /// Append every match to FILE, for `showdown replay`
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -52,24 +57,32 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let game = settings.game()?;
     let plan = Plan {
         recording: args.record.is_some(),
+        listing: args.sprt.is_some(),
         ..settings.plan(&lineup::split(&args.bots, game)?, args.index)?
     };
-    let run = Run {
-        jobs: choose_jobs(args.jobs, &plan),
-        ..settings.run(&plan, settings::indexes(args.index, args.games)?)
-    };
+    if args.sprt.is_some() && plan.entrants.len() != 2 {
+        let cause = format!("the SPRT compares two bots, not {}", plan.entrants.len());
+        bail!(Refusal::new(cause, "give two, or leave out --sprt"));
+    }
+    let indexes = settings::indexes(args.index, args.games)?;
+    let jobs = choose_jobs(args.jobs, &plan);
+    let run = |indexes| Run { jobs, ..settings.run(&plan, indexes) };
     let mut record_file = args.record.as_deref().map(RecordFile::open).transpose()?;
 
     let (start, progress) = (Instant::now(), progress_bar(args.games, &plan)?);
     let mut tally = Tally::new(plan.entrants.len());
-    let ending = run.play(|block| {
+    let mut receive = |block: Block| {
         tally.absorb(block.tally);
         progress.set_position(tally.games);
         if let Some(file) = &mut record_file {
             file.append(&block.records)?;
         }
-        give_up_on_absentees(&tally).map(ControlFlow::Continue)
-    });
+        give_up_on_absentees(&tally)
+    };
+    let ending = match args.sprt {
+        Some(sprt) => play_until_decided(sprt, indexes, run, receive),
+        None => run(indexes).play(|block| receive(block).map(ControlFlow::Continue)),
+    };
     progress.finish_and_clear();
     if tally.games == 0 && ending.is_err() {
         return ending.map(ExitCode::from);
@@ -85,6 +98,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         tally: &tally,
         seconds: start.elapsed().as_secs_f64(),
         interrupted: !matches!(ending, Ok(Ending::Done)),
+        sprt: args.sprt,
         rerun: &|index| settings.rerun(game, &plan, index, &args.bots),
     };
     if settings.json {

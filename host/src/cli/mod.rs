@@ -11,6 +11,7 @@ mod ladder;
 mod lineup;
 mod play;
 mod replay;
+mod sequential;
 mod settings;
 mod spelling;
 mod stats;

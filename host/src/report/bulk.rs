@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::single::paragraphs;
+use super::strength::{self, Strength};
 use super::style::DIM;
 use super::{Table, Times, describe_fault};
 use crate::games::AnyGame;
 use crate::referee::FaultKind;
 use crate::run::{FaultCount, SeatTally, Tally};
+use crate::stats::{Score, Sprt};
 use crate::text::{self, thousands};
 
 pub struct Summary<'a> {
@@ -18,6 +20,7 @@ pub struct Summary<'a> {
     pub tally: &'a Tally,
     pub seconds: f64,
     pub interrupted: bool,
+    pub sprt: Option<Sprt>,
     /// The command that plays the match with this index again.
     pub rerun: &'a dyn Fn(u64) -> String,
 }
@@ -33,6 +36,8 @@ struct Json<'a> {
     reasons: BTreeMap<&'a str, u64>,
     seconds: f64,
     interrupted: bool,
+    #[serde(flatten)]
+    strength: Option<strength::Json>,
     players: Vec<PlayerJson<'a>>,
     #[serde(skip_serializing_if = "Times::is_empty")]
     answer_times: Times,
@@ -83,6 +88,7 @@ impl Summary<'_> {
             reasons: tally.reasons().into_iter().collect(),
             seconds: self.seconds,
             interrupted: self.interrupted,
+            strength: self.strength().map(|strength| strength.json()),
             players: (tally.seats.iter())
                 .map(|seat| PlayerJson::new(seat, self.mean_score(seat)))
                 .collect(),
@@ -92,7 +98,15 @@ impl Summary<'_> {
 
     pub fn text(&self) -> String {
         let standings = if self.tally.games == 0 { String::new() } else { self.standings() };
-        paragraphs(&[&self.faults(), &standings, &(self.speed() + &self.last_line())])
+        let strength = self.strength().filter(|_| self.tally.games > 0);
+        let names = || [0, 1].map(|seat| self.tally.seats[seat].name.as_str());
+        let strength = strength.map(|strength| strength.text(names())).unwrap_or_default();
+        paragraphs(&[&self.faults(), &standings, &strength, &(self.speed() + &self.last_line())])
+    }
+
+    fn strength(&self) -> Option<Strength> {
+        let is_duel = self.tally.seats.len() == 2;
+        is_duel.then(|| Strength { score: Score::from(self.tally), sprt: self.sprt })
     }
 
     fn mean_score(&self, seat: &SeatTally) -> Option<f64> {

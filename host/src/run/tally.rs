@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::record::Record;
 use crate::referee::{AnswerTimes, Card, Fault, FaultKind, Verdict};
+use crate::stats::Score;
 
 /// What came of a range of matches.
 #[derive(Default, Serialize, Deserialize)]
@@ -114,6 +115,13 @@ impl Tally {
             Some((_, total)) => *total += count,
             None => self.reasons.push((reason.into(), count)),
         }
+    }
+}
+
+/// The first seat's results against the second.
+impl From<&Tally> for Score {
+    fn from(tally: &Tally) -> Self {
+        Self { wins: tally.seats[0].wins, losses: tally.seats[1].wins, draws: tally.draws }
     }
 }
 

@@ -4,11 +4,15 @@
 mod ratings;
 mod score;
 mod sprt;
+#[cfg(test)]
+mod tests;
+mod watch;
 
 #[allow(unused_imports, reason = "tournaments will call it")]
 pub use ratings::{Encounter, Ratings};
 pub use score::Score;
 pub use sprt::{Decision, Sprt};
+pub use watch::Watch;
 
 /// Half of a 95% interval, in standard deviations.
 const Z_95: f64 = 1.959964;

@@ -1,6 +1,7 @@
 //! How much stronger one bot is than another.
 
 use std::f64::consts::SQRT_2;
+use std::ops::AddAssign;
 
 use super::{ELO_PER_LOGIT, Z_95};
 
@@ -55,5 +56,13 @@ impl Score {
             + self.draws as f64 * (0.5 - gained).powi(2)
             + self.losses as f64 * gained.powi(2);
         squares.sqrt()
+    }
+}
+
+impl AddAssign for Score {
+    fn add_assign(&mut self, more: Self) {
+        self.wins += more.wins;
+        self.losses += more.losses;
+        self.draws += more.draws;
     }
 }

@@ -12,6 +12,8 @@ const POINTS: [f64; 3] = [1.0, 0.5, 0.0];
 const EMPTY_CELL: f64 = 0.001;
 /// The widest bound, at which the weaker bot takes 0.3% of the points.
 const MOST_ELO: f64 = 1000.0;
+/// More than a ratio can be off by rounding.
+const ROUNDING: f64 = 1e-3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sprt {
@@ -42,6 +44,23 @@ impl Sprt {
         let llr = self.llr(score);
         let favoured = if llr > 0.0 { Decision::H1 } else { Decision::H0 };
         (llr.abs() >= Self::THRESHOLD).then_some(favoured)
+    }
+
+    /// False only if no results of so many more matches, or fewer, can decide an open test.
+    ///
+    /// A misfit is convex in the cells, so it stays above its tangent. The ratio is thus bounded
+    /// each way by one misfit less the other's tangent. That is convex too, and so is greatest
+    /// when all the matches end alike.
+    pub(super) fn may_decide_within(self, score: Score, matches: usize) -> bool {
+        let now = cells(score);
+        [(self.elo0, self.elo1), (self.elo1, self.elo0)].into_iter().any(|(rejected, accepted)| {
+            let tangent = costs(accepted, now);
+            (0..POINTS.len()).any(|outcome| {
+                let mut then = now;
+                then[outcome] += matches as f64;
+                misfit(rejected, then) - dot(then, tangent) >= Self::THRESHOLD - ROUNDING
+            })
+        })
     }
 }
 

@@ -5,6 +5,8 @@
 
 mod encounter;
 mod model;
+#[cfg(test)]
+mod tests;
 
 use nalgebra::DVector;
 
@@ -53,7 +55,7 @@ impl Ratings {
     pub fn error(&self, bot: usize) -> Option<f64> {
         let row = self.rows[bot]?;
         let shift = (self.plain[row] - self.steadied[row]).abs();
-        Some(in_elo(shift + Z_95 * self.covariance.deviation(row)))
+        Some(ELO_PER_LOGIT * (shift + Z_95 * self.covariance.deviation(row)))
     }
 
     /// Whether the gap between two bots is significant at 95%.
