@@ -17,5 +17,7 @@ mod stats;
 mod store;
 mod sys;
 mod text;
+mod toml_file;
+mod tournament;
 
 pub use cli::main;

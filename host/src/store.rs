@@ -91,6 +91,14 @@ impl Store {
         [self.path.clone(), journal.into()]
     }
 
+    /// Waits until no other process uses the file, and keeps all out until the store is dropped.
+    pub fn hold(&mut self) -> Result<()> {
+        let transaction =
+            self.connection.transaction_with_behavior(TransactionBehavior::Exclusive)?;
+        transaction.pragma_update(None, "locking_mode", "exclusive")?;
+        Ok(transaction.commit()?)
+    }
+
     /// One state of the store. Writers cannot commit until it is dropped.
     pub fn read(&mut self) -> Result<Transaction<'_>> {
         Ok(self.connection.transaction()?)

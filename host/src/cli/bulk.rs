@@ -4,24 +4,21 @@ use std::num::NonZeroU16;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use anyhow::{Result, anyhow, bail};
-use indicatif::{ProgressBar, ProgressStyle};
+use anyhow::{Result, bail};
 
 use super::lineup;
+use super::long_run::{choose_jobs, fail_after_matches, progress_bar};
 use super::sequential::play_until_decided;
 use super::settings::{self, Settings};
 use crate::error::Refusal;
 use crate::record::RecordFile;
 use crate::referee::FaultKind;
 use crate::report::{self, bulk::Summary};
-use crate::run::{self, Block, Ending, Plan, Run, Tally};
+use crate::run::{Block, Ending, Plan, Run, TRIES_TO_START, Tally};
 use crate::stats::Sprt;
-use crate::{sys, text};
-
-/// A bot that fails to start so often in a row, from the first match on, is given up.
-const TRIES_TO_START: u64 = 5;
+use crate::text;
 
 /// Play many matches between the same bots, on all cores
 #[derive(clap::Args)]
@@ -65,7 +62,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         bail!(Refusal::new(cause, "give two, or leave out --sprt"));
     }
     let indexes = settings::indexes(args.index, args.games)?;
-    let jobs = choose_jobs(args.jobs, &plan);
+    let jobs = choose_jobs(args.jobs, plan.processes());
     let run = |indexes| Run { jobs, ..settings.run(&plan, indexes) };
     let mut record_file = args.record.as_deref().map(RecordFile::open).transpose()?;
 
@@ -92,6 +89,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         seat.name = text::bot_name(&seat.name, &entrant.label);
     }
     text::tell_apart(tally.seats.iter_mut().map(|seat| &mut seat.name));
+    let rerun = settings.rerun(&plan)?;
     let summary = Summary {
         game,
         seed: plan.seed,
@@ -99,23 +97,19 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         seconds: start.elapsed().as_secs_f64(),
         interrupted: !matches!(ending, Ok(Ending::Done)),
         sprt: args.sprt,
-        rerun: &|index| settings.rerun(game, &plan, index, &args.bots),
+        rerun: &|index| rerun.command(plan.seed, index, &[&args.bots]),
     };
     if settings.json {
         report::print_json(&summary.json())?;
     } else {
         report::print(&summary.text())?;
     }
-    // Once matches have been played, the call was not wrong: the run has failed.
-    ending.map(ExitCode::from).map_err(|error| match error.downcast::<Refusal>() {
-        Ok(refusal) => anyhow!("{refusal}"),
-        Err(error) => error,
-    })
+    ending.map(ExitCode::from).map_err(fail_after_matches)
 }
 
 fn give_up_on_absentees(tally: &Tally) -> Result<()> {
     let mut seats = tally.seats.iter();
-    let absent = seats.find(|seat| seat.matches_with(FaultKind::NoName) == tally.games);
+    let absent = seats.find(|seat| seat.faults.matches_with(FaultKind::NoName) == tally.games);
     if let Some(seat) = absent.filter(|_| tally.games >= TRIES_TO_START) {
         bail!(
             "gave up, because {} did not start in any of {} matches\n\
@@ -125,37 +119,4 @@ fn give_up_on_absentees(tally: &Tally) -> Result<()> {
         );
     }
     Ok(())
-}
-
-fn choose_jobs(asked: Option<NonZeroU16>, plan: &Plan) -> usize {
-    let (cores, most) = (sys::cores(), run::most_jobs());
-    let Some(asked) = asked.map(|jobs| usize::from(jobs.get())) else {
-        // The plugins of a match take turns on one thread, and each process thinks on its own.
-        return (cores / plan.processes().max(1)).clamp(1, most);
-    };
-    if asked > cores {
-        let cores = text::count(cores as u64, "core");
-        report::warn(&format!(
-            "--jobs {asked} is more than the {cores} here, so bots will wait for one"
-        ));
-    }
-    if asked > most {
-        report::warn(&format!(
-            "the limit on open files (ulimit -n) leaves room for only --jobs {most}"
-        ));
-    }
-    asked.min(most)
-}
-
-/// It shows only on a terminal.
-fn progress_bar(games: u64, plan: &Plan) -> Result<ProgressBar> {
-    if plan.logging.live_stderr {
-        return Ok(ProgressBar::hidden());
-    }
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len}, {eta} left")?;
-    let bar = ProgressBar::new(games).with_style(style);
-    if !bar.is_hidden() {
-        bar.enable_steady_tick(Duration::from_millis(100));
-    }
-    Ok(bar)
 }

@@ -68,7 +68,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
                 report::print(&lines)?;
             }
         }
-        let is_absent = tally.seats[0].matches_with(FaultKind::NoName) > 0;
+        let is_absent = tally.seats[0].faults.matches_with(FaultKind::NoName) > 0;
         Ok(if is_absent { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })?;
     if ending != Ending::Done {

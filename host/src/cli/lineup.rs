@@ -9,14 +9,7 @@ const EXAMPLE: &str = "as in: showdown python3 bot.py -vs- builtin:randomizer";
 
 /// Each bot's words, as many bots as `game` can seat.
 pub fn split<'a>(words: &'a [String], game: &dyn AnyGame) -> Result<Vec<&'a [String]>, Refusal> {
-    let sides: Vec<_> = words.split(|word| word == SEPARATOR).collect();
-    if sides.len() == 1 {
-        return Err(no_separator(words));
-    }
-    if let Some(side) = sides.iter().position(|side| side.is_empty()) {
-        return Err(empty_side(side));
-    }
-    let seats = game.seats();
+    let (sides, seats) = (sides(words)?, game.seats());
     if !seats.contains(&sides.len()) {
         let most = if seats.start() == seats.end() { "" } else { "at most " };
         let given = text::count(sides.len() as u64, "bot");
@@ -28,6 +21,18 @@ pub fn split<'a>(words: &'a [String], game: &dyn AnyGame) -> Result<Vec<&'a [Str
     Ok(sides)
 }
 
+/// Each bot's words, for two bots or more.
+pub fn sides(words: &[String]) -> Result<Vec<&[String]>, Refusal> {
+    let sides: Vec<_> = words.split(|word| word == SEPARATOR).collect();
+    if sides.len() == 1 {
+        return Err(no_separator(words));
+    }
+    match sides.iter().position(|side| side.is_empty()) {
+        Some(side) => Err(empty_side(side)),
+        None => Ok(sides),
+    }
+}
+
 pub fn empty_side(side: usize) -> Refusal {
     let place = if side == 0 { "before" } else { "after" };
     Refusal::new(
@@ -36,7 +41,7 @@ pub fn empty_side(side: usize) -> Refusal {
     )
 }
 
-fn no_separator(words: &[String]) -> Refusal {
+pub fn no_separator(words: &[String]) -> Refusal {
     let is_near =
         |word: &&String| word.trim_matches(['-', '–', '—', '.']).eq_ignore_ascii_case("vs");
     let cause = match words.iter().find(is_near) {

@@ -9,12 +9,16 @@ mod guest;
 mod interruption;
 mod ladder;
 mod lineup;
+mod long_run;
+mod merge;
 mod play;
+mod publication;
 mod replay;
 mod sequential;
 mod settings;
 mod spelling;
 mod stats;
+mod tournament;
 
 use std::num::NonZeroU16;
 use std::process::ExitCode;
@@ -28,6 +32,8 @@ use crate::report::{self, style::BAD};
 use crate::run::{Ending, Worker};
 use crate::sandbox::Gate;
 use crate::{sys, text};
+
+pub use lineup::SEPARATOR;
 
 pub const WORKER_COMMAND: &str = "__worker";
 pub const GATE_COMMAND: &str = "__gate";
@@ -66,6 +72,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Bulk(bulk::Args),
+    Tournament(tournament::Args),
+    Merge(merge::Args),
     Check(check::Args),
     Replay(replay::Args),
     Stats(stats::Args),
@@ -97,6 +105,8 @@ fn run() -> Result<ExitCode> {
     match cli.command {
         None => play::run(&cli.play),
         Some(Command::Bulk(args)) => bulk::run(&args),
+        Some(Command::Tournament(args)) => tournament::run(args),
+        Some(Command::Merge(args)) => merge::run(&args).map(|()| ExitCode::SUCCESS),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Replay(args)) => replay::run(&args).map(|()| ExitCode::SUCCESS),
         Some(Command::Stats(args)) => stats::run(&args).map(|()| ExitCode::SUCCESS),
@@ -142,7 +152,7 @@ fn parse_jobs(word: &str) -> Result<NonZeroU16, String> {
     })
 }
 
-fn is_command(word: &str) -> bool {
+pub fn is_command(word: &str) -> bool {
     Cli::command().find_subcommand(word).is_some()
 }
 

@@ -82,7 +82,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         let replay = Replay::of(record, None)?;
         let mut faults = single::faults(&replay);
         if !faults.is_empty() {
-            let command = settings.rerun(game, &plan, *index, &args.bots);
+            let command = settings.rerun(&plan)?.command(plan.seed, *index, &[&args.bots]);
             faults += &format!("{DIM}Play it again:{DIM:#} {command}\n");
         }
         let report = paragraphs(&[

@@ -9,9 +9,8 @@ use super::game_options::GameOptions;
 use crate::entrant::Entrant;
 use crate::error::Refusal;
 use crate::games::{self, AnyGame};
-use crate::ladder::Terms;
 use crate::referee::TimeLimit;
-use crate::run::{Logging, Plan, Run};
+use crate::run::{Logging, Plan, Rerun, Run, Terms};
 use crate::sandbox::{Confinement, Size};
 use crate::{report, text};
 
@@ -28,7 +27,7 @@ pub struct Settings {
     pub json: bool,
     /// The same seed gives the same matches [default: random]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// The time for a move, such as 250ms or 2s, or off for a debugger [default: the game's]
     #[arg(long, value_name = "T")]
     move_time: Option<TimeLimit>,
@@ -43,7 +42,7 @@ pub struct Settings {
     memory: Option<Size>,
     /// Keep each bot's stderr and a timed transcript in this folder
     #[arg(long, value_name = "DIR")]
-    log: Option<PathBuf>,
+    pub log: Option<PathBuf>,
     /// Show what the bots write to stderr, as they write it
     #[arg(long)]
     stderr: bool,
@@ -100,21 +99,24 @@ impl Settings {
         })
     }
 
+    /// The terms that these options make.
+    pub fn terms(&self) -> Result<Terms> {
+        let (game, options) = (self.game()?, self.game_options.read()?);
+        let limits = game.limits(&options, self.start_time, self.move_time)?;
+        Ok(Terms {
+            game: game.name().into(),
+            options,
+            start_time: TimeLimit(limits.start).to_string(),
+            move_time: TimeLimit(limits.answer).to_string(),
+            sandbox: self.sandbox,
+            memory: self.memory.map(|size| size.to_string()),
+        })
+    }
+
     /// Takes on a ladder's terms, and refuses any option that is at odds with them. For a ladder
     /// that has none yet, gives the terms that these options make.
     pub fn agree_on(&mut self, settled: Option<Terms>) -> Result<Terms> {
-        let Some(terms) = settled else {
-            let (game, options) = (self.game()?, self.game_options.read()?);
-            let limits = game.limits(&options, self.start_time, self.move_time)?;
-            return Ok(Terms {
-                game: game.name().into(),
-                options,
-                start_time: TimeLimit(limits.start).to_string(),
-                move_time: TimeLimit(limits.answer).to_string(),
-                sandbox: self.sandbox,
-                memory: self.memory.map(|size| size.to_string()),
-            });
-        };
+        let Some(terms) = settled else { return self.terms() };
         let mut clash = self.game_options.settle(games::find(&terms.game)?, &terms.options)?;
         for (option, limit, word) in [
             ("--move-time", &mut self.move_time, &terms.move_time),
@@ -147,23 +149,15 @@ impl Settings {
         Run { plan, indexes, jobs: 1, log_folder: self.log.clone(), spectator: None }
     }
 
-    /// A command for a shell that plays one match of `plan` again.
-    pub fn rerun(&self, game: &dyn AnyGame, plan: &Plan, index: u64, bots: &[String]) -> String {
-        let program = std::env::args().next().unwrap_or("showdown".into());
-        let mut words = vec![program];
-        words.extend(self.game_options.words(game));
+    /// How to play any match of `plan` again.
+    pub fn rerun(&self, plan: &Plan) -> Result<Rerun> {
+        let mut options = self.game_options.words(self.game()?);
         for (option, limit) in [("--move-time", self.move_time), ("--start-time", self.start_time)]
         {
-            words.extend(limit.into_iter().flat_map(|limit| [option.into(), limit.to_string()]));
+            options.extend(limit.into_iter().flat_map(|limit| [option.into(), limit.to_string()]));
         }
-        words.extend(plan.confinement.words());
-        words.extend(["--seed".into(), plan.seed.to_string(), "--index".into(), index.to_string()]);
-        if bots.first().is_some_and(|word| word.starts_with('-') || super::is_command(word)) {
-            words.push("--".into());
-        }
-        words.extend_from_slice(bots);
-        // It fails only on a zero byte, which no argument can hold.
-        shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+        options.extend(plan.confinement.words());
+        Ok(Rerun { options, folder: None })
     }
 }
 

@@ -5,10 +5,11 @@ use rusqlite::types::Type;
 use rusqlite::{OptionalExtension, Row, Transaction};
 use serde::de::DeserializeOwned;
 
+use super::Owner;
 use super::standings::{Challenge, Contender, Outcome, Standings, Titleholder};
-use super::{Owner, Terms};
 use crate::entrant::Snapshot;
 use crate::record::Record;
+use crate::run::Terms;
 use crate::store::Format;
 use crate::text;
 

@@ -9,7 +9,6 @@ mod standings;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use serde::Serialize;
 
 pub use book::FORMAT;
 pub use owner::Owner;
@@ -20,22 +19,11 @@ use annex::Annex;
 use book::{Book, Champion};
 
 use crate::entrant::Snapshot;
+use crate::run::Terms;
 use crate::store::{Access, Store};
 
 pub const FOR_A_TITLE: i32 = 20;
 pub const FOR_THE_LAST_TITLE: i32 = 200;
-
-/// What every match of a ladder is played under. The first bot's entry settles it.
-#[derive(Serialize)]
-pub struct Terms {
-    pub game: String,
-    pub options: serde_json::Value,
-    /// The limits, as they are written on the command line.
-    pub start_time: String,
-    pub move_time: String,
-    pub memory: Option<String>,
-    pub sandbox: bool,
-}
 
 pub struct Ladder {
     store: Store,

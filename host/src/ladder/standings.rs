@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Owner, Terms};
+use super::Owner;
 use crate::entrant::Snapshot;
+use crate::run::Terms;
 
 #[derive(Serialize)]
 pub struct Standings {

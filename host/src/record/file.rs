@@ -141,8 +141,7 @@ fn read_if_wanted(json: &str, index: Option<u64>, seed: Option<u64>) -> serde_js
     for player in &mut record.result.players {
         player.name = text::bot_name(&player.name, "bot");
         for fault in &mut player.faults {
-            fault.detail = text::printable_lines(&fault.detail);
-            fault.stderr = text::printable_lines(&fault.stderr);
+            *fault = fault.printable();
         }
     }
     Ok(Line::Wanted(Box::new(record)))

@@ -40,6 +40,12 @@ pub struct Fault {
 }
 
 impl Fault {
+    /// For a fault from a file, which may be anybody's.
+    pub fn printable(&self) -> Self {
+        let [detail, stderr] = [&self.detail, &self.stderr].map(|it| text::printable_lines(it));
+        Self { detail, stderr, ..*self }
+    }
+
     /// The parts of `detail` that are not in `stderr` too.
     pub fn what_and_help(&self) -> (&str, Option<&str>) {
         let parts = self.detail.split_once(BEFORE_HELP);

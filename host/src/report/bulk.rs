@@ -70,7 +70,7 @@ impl<'a> PlayerJson<'a> {
         Self {
             name: &seat.name,
             mean_score,
-            faults: seat.faults.iter().map(|(&kind, count)| (kind, fault(count))).collect(),
+            faults: seat.faults.values().map(|count| (count.first.kind, fault(count))).collect(),
         }
     }
 }

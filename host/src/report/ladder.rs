@@ -5,7 +5,8 @@ use serde_json::Value;
 use super::Table;
 use super::single::paragraphs;
 use super::style::{DIM, STRONG};
-use crate::ladder::{FOR_A_TITLE, FOR_THE_LAST_TITLE, Outcome, Standings, Terms};
+use crate::ladder::{FOR_A_TITLE, FOR_THE_LAST_TITLE, Outcome, Standings};
+use crate::run::Terms;
 use crate::text;
 
 const LONGEST_OPTION: usize = 40;

@@ -3,11 +3,13 @@
 pub mod bulk;
 mod fault;
 pub mod ladder;
+mod output_file;
 pub mod single;
 pub mod strength;
 pub mod style;
 mod table;
 mod times;
+pub mod tournament;
 
 use std::io::{self, Write};
 
@@ -15,6 +17,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 pub use fault::describe_fault;
+pub use output_file::OutputFile;
 pub use table::Table;
 pub use times::Times;
 

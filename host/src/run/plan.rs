@@ -35,6 +35,17 @@ impl Plan {
         Keys { seed: self.seed, index }
     }
 
+    /// The same plan for some of its entrants, in the order given.
+    pub fn between(&self, bots: &[usize]) -> Self {
+        Self {
+            game: self.game.clone(),
+            options: self.options.clone(),
+            entrants: bots.iter().map(|&bot| self.entrants[bot].clone()).collect(),
+            confinement: self.confinement.clone(),
+            ..*self
+        }
+    }
+
     /// How many of the bots run as processes of their own.
     pub fn processes(&self) -> usize {
         let is_apart =

@@ -8,6 +8,9 @@ use crate::record::Record;
 use crate::referee::{AnswerTimes, Card, Fault, FaultKind, Verdict};
 use crate::stats::Score;
 
+/// A bot that has failed to start so often, and never started, is given up.
+pub const TRIES_TO_START: u64 = 5;
+
 /// What came of a range of matches.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Block {
@@ -42,9 +45,12 @@ pub struct SeatTally {
     pub wins: u64,
     /// The total, in a game that has one. A match that a plugin cut short adds nothing.
     pub score: i64,
-    pub faults: BTreeMap<FaultKind, FaultCount>,
+    pub faults: FaultCounts,
     pub times: AnswerTimes,
 }
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct FaultCounts(BTreeMap<FaultKind, FaultCount>);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct FaultCount {
@@ -81,7 +87,7 @@ impl Tally {
             });
             tally.absorb(SeatTally {
                 name: card.name.clone(),
-                faults: counts.collect(),
+                faults: FaultCounts(counts.collect()),
                 ..SeatTally::default()
             });
         }
@@ -126,11 +132,6 @@ impl From<&Tally> for Score {
 }
 
 impl SeatTally {
-    /// In how many matches the bot had this kind of fault.
-    pub fn matches_with(&self, kind: FaultKind) -> u64 {
-        self.faults.get(&kind).map_or(0, |fault| fault.count)
-    }
-
     fn absorb(&mut self, later: Self) {
         if self.name.is_empty() {
             self.name = later.name;
@@ -138,8 +139,23 @@ impl SeatTally {
         self.wins += later.wins;
         self.score += later.score;
         self.times.absorb(later.times);
-        for (kind, later) in later.faults {
-            let entry = self.faults.entry(kind);
+        self.faults.absorb(later.faults);
+    }
+}
+
+impl FaultCounts {
+    /// In how many matches the bot had this kind of fault.
+    pub fn matches_with(&self, kind: FaultKind) -> u64 {
+        self.0.get(&kind).map_or(0, |fault| fault.count)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &FaultCount> {
+        self.0.values()
+    }
+
+    pub fn absorb(&mut self, later: Self) {
+        for (kind, later) in later.0 {
+            let entry = self.0.entry(kind);
             entry.and_modify(|first| first.count += later.count).or_insert(later);
         }
     }

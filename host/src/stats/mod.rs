@@ -1,6 +1,5 @@
 //! What counts of wins, losses and draws say about strength. `docs/statistics.md` defines it all.
 
-#[allow(dead_code, reason = "tournaments will call it")]
 mod ratings;
 mod score;
 mod sprt;
@@ -8,7 +7,6 @@ mod sprt;
 mod tests;
 mod watch;
 
-#[allow(unused_imports, reason = "tournaments will call it")]
 pub use ratings::{Encounter, Ratings};
 pub use score::Score;
 pub use sprt::{Decision, Sprt};

@@ -101,7 +101,8 @@ impl<'run> Job<'run> {
     }
 
     fn adjust_appetite(&mut self, plan: &Plan, tally: &Tally, took: Duration) {
-        let is_absent = |seat: &SeatTally| seat.matches_with(FaultKind::NoName) == tally.games;
+        let is_absent =
+            |seat: &SeatTally| seat.faults.matches_with(FaultKind::NoName) == tally.games;
         let most = match plan {
             // One by one, so that a bot that never starts is given up after a few tries.
             _ if tally.seats.iter().any(is_absent) => 1,

@@ -1,0 +1,98 @@
+//! `showdown merge`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::publication::Publication;
+use crate::error::Refusal;
+use crate::report::{self, tournament::Summary};
+use crate::tournament::{Charter, Database, FORMAT, Ledger, Shard, Standings};
+use crate::{games, text};
+
+/// Join the shards of a tournament, and print the standings
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  showdown merge --db all.db shard1.db shard2.db")]
+pub struct Args {
+    /// Where they go. It may hold some already
+    #[arg(long, value_name = "FILE")]
+    db: PathBuf,
+    /// Print one JSON object and nothing else on stdout
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    publication: Publication,
+    /// What `tournament --shard` stored
+    #[arg(value_name = "SHARD")]
+    shards: Vec<PathBuf>,
+}
+
+/// The results of one or more files, and the name of the first.
+struct Part<'a> {
+    path: &'a Path,
+    charter: Charter,
+    ledger: Ledger,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    args.publication.check(Some(&args.db))?;
+    // All shards are read first, so that a wrong one leaves no trace.
+    let mut merged = None;
+    let alone = args.shards.is_empty().then_some(&args.db);
+    for path in args.shards.iter().chain(alone) {
+        let part = Database::look_into(path).and_then(|mut shard| load(&mut shard, path));
+        match part.map_err(|error| FORMAT.explain(path, error))? {
+            Some(part) => merged = Some(join(merged, part)?),
+            None => report::warn(&format!("{} holds nothing yet", path.display())),
+        }
+    }
+    let remedy = "name the files that `tournament --shard I/N --db FILE` wrote";
+    let mut merged = merged.ok_or(Refusal::new("there is no tournament to merge", remedy))?;
+    if alone.is_none() {
+        merged = store(merged, &args.db).map_err(|error| FORMAT.explain(&args.db, error))?;
+    }
+
+    let Part { charter, ledger, .. } = &merged;
+    let game =
+        games::find(&charter.terms.game).context("the tournament is from a newer release")?;
+    let standings = Standings::of(charter, ledger, game.has_map());
+    let summary = Summary { game, charter, standings, sitting: None };
+    args.publication.publish(&summary, args.json)?;
+    let missing: Vec<_> = summary.missing_shards().iter().map(Shard::to_string).collect();
+    if !missing.is_empty() {
+        report::warn(&format!(
+            "the standings are not final; missing shards: {}",
+            missing.join(", ")
+        ));
+    }
+    if summary.standings.unplayed > 0 {
+        let matches = text::count(summary.standings.unplayed, "match");
+        report::warn(&format!("the standings lack {matches}; run the unfinished shards again"));
+    }
+    Ok(())
+}
+
+fn load<'a>(database: &mut Database, path: &'a Path) -> Result<Option<Part<'a>>> {
+    Ok(database.load()?.map(|(charter, ledger)| Part { path, charter, ledger }))
+}
+
+fn store<'a>(shards: Part<'a>, path: &'a Path) -> Result<Part<'a>> {
+    let mut database = Database::hold(path)?;
+    let merged = join(load(&mut database, path)?, shards)?;
+    database.save(&merged.charter, &merged.ledger)?;
+    Ok(merged)
+}
+
+fn join<'a>(so_far: Option<Part<'a>>, part: Part<'a>) -> Result<Part<'a>> {
+    let Some(mut merged) = so_far else { return Ok(part) };
+    if let Some(difference) = part.charter.difference_from(&merged.charter) {
+        let (one, other) = (part.path.display(), merged.path.display());
+        bail!(Refusal::new(
+            format!("{one} is of another tournament than {other}: {difference}"),
+            "run every shard with the same bots and options; nothing was merged",
+        ));
+    }
+    let places = merged.charter.take_in(part.charter);
+    merged.ledger.merge(part.ledger.reseat(&places));
+    Ok(merged)
+}

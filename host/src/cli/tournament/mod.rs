@@ -1,0 +1,199 @@
+//! `showdown tournament`
+
+mod field;
+
+use std::num::NonZeroU16;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+
+use field::Field;
+
+use super::long_run::{choose_jobs, fail_after_matches, progress_bar};
+use super::publication::Publication;
+use super::settings::Settings;
+use crate::entrant::{Bounds, Snapshot};
+use crate::error::Refusal;
+use crate::record::RecordFile;
+use crate::report::tournament::{Sitting, Summary};
+use crate::run::{Ending, Plan, Rerun, Supervisor};
+use crate::tournament::roster::Entry;
+use crate::tournament::{
+    Charter, Database, Director, FORMAT, Format, Ledger, Member, Outputs, Scribe, Shard, Standings,
+};
+
+const MOST_GAMES: u64 = 1_000_000_000_000;
+const MOST_ROUNDS: i64 = 100;
+
+/// Rank many bots
+#[derive(clap::Args)]
+#[command(
+    override_usage = "showdown tournament [OPTIONS] DIR\n       \
+                      showdown tournament [OPTIONS] FILE.toml\n       \
+                      showdown tournament [OPTIONS] BOT -vs- BOT -vs- ...",
+    after_help = "Example:\n  showdown tournament --games 100 builtin:randomizer -vs- builtin:copycat \
+                  -vs- builtin:shuffler",
+    args_override_self = true
+)]
+pub struct Args {
+    /// How many matches each pairing plays
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
+    games: u64,
+    /// Who meets whom
+    #[arg(long, default_value_t = Format::RoundRobin)]
+    format: Format,
+    /// The rounds of a Swiss [default: enough to find a winner, and two more]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MOST_ROUNDS))]
+    rounds: Option<u32>,
+    /// Keep the results in FILE, and go on from what it holds
+    #[arg(long, value_name = "FILE")]
+    db: Option<PathBuf>,
+    /// Play only share I of N, for `showdown merge`
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// How many matches at once [default: the cores, shared among the process bots]
+    #[arg(long, value_name = "N", value_parser = super::parse_jobs)]
+    jobs: Option<NonZeroU16>,
+    /// Append every match to FILE, for `showdown replay`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    publication: Publication,
+    #[command(flatten)]
+    settings: Settings,
+    /// A folder of bots, a TOML file, or bots with -vs- between them
+    #[arg(value_name = "BOT", trailing_var_arg = true, required = true)]
+    bots: Vec<String>,
+}
+
+pub fn run(typed: Args) -> Result<ExitCode> {
+    let (args, field) = Field::find(typed)?;
+    args.check()?;
+    play(&args, &field).map_err(|error| match &args.db {
+        Some(path) => FORMAT.explain(path, error),
+        None => error,
+    })
+}
+
+fn play(args: &Args, field: &Field) -> Result<ExitCode> {
+    let (settings, game, entries) = (&args.settings, args.settings.game()?, &field.roster.entries);
+    let cast: Vec<_> = entries.iter().map(|entry| entry.entrant.clone()).collect();
+    let duel = settings.plan_between(cast[..2].into(), 0)?;
+    let mut template = Plan { entrants: cast.clone(), recording: args.record.is_some(), ..duel };
+    field.secret.iter().for_each(|path| template.confinement.hide(path));
+
+    let records = args.record.as_deref().map(RecordFile::open).transpose()?;
+    let mut database = args.db.as_deref().map(Database::hold).transpose()?;
+    let mut charter = args.charter(field, &template, database.as_ref())?;
+    let mut ledger = Ledger::default();
+    if let Some(database) = &mut database {
+        if let Some((stored, results)) = database.load()? {
+            charter.seed = settings.seed.unwrap_or(stored.seed);
+            ledger = charter.continue_from(&stored, results)?;
+        }
+        database.save(&charter, &ledger)?;
+    }
+
+    let processes = template.processes().min(2);
+    let supervisor =
+        Supervisor { jobs: choose_jobs(args.jobs, processes), spectator: None, cast: &cast };
+    let outputs = Outputs {
+        scribe: database.map(|database| Scribe::start(database, charter.clone())).transpose()?,
+        records,
+        log_folder: settings.log.clone(),
+        progress: progress_bar(0, &template)?,
+    };
+    let (start, mut director) =
+        (Instant::now(), Director::new(charter, ledger, template, outputs)?);
+    let played = supervisor.play(&mut director);
+
+    let Director { charter, ledger, outputs, played: matches, byes, .. } = director;
+    outputs.progress.finish_and_clear();
+    let stored = outputs.scribe.map_or(Ok(()), |scribe| scribe.finish()?.save_charter(&charter));
+    let ending = stored.and(played);
+    if matches == 0 && ending.is_err() {
+        return ending.map(ExitCode::from);
+    }
+    let sitting = Sitting {
+        played: matches,
+        seconds: start.elapsed().as_secs_f64(),
+        interrupted: !matches!(ending, Ok(Ending::Done)),
+        skipped: &field.roster.skipped,
+        byes: &byes,
+    };
+    let standings = Standings::of(&charter, &ledger, game.has_map());
+    let summary = Summary { game, charter: &charter, standings, sitting: Some(sitting) };
+    args.publication.publish(&summary, settings.json)?;
+    let ending = ending.map_err(fail_after_matches)?;
+    if summary.standings.games == 0 && ending == Ending::Done && args.shard.is_none() {
+        bail!("no two bots could play\nhelp: `showdown check` with a bot says what to mend");
+    }
+    Ok(ending.into())
+}
+
+impl Args {
+    fn check(&self) -> Result<()> {
+        let is_swiss = self.format == Format::Swiss;
+        if self.rounds.is_some() && !is_swiss {
+            bail!(Refusal::new(
+                "only a Swiss has --rounds",
+                "add --format swiss, or raise --games"
+            ));
+        }
+        if self.shard.is_some() && is_swiss {
+            let cause = "a Swiss cannot be split, since each round depends on the last";
+            bail!(Refusal::new(cause, "leave out --shard, or play a round robin"));
+        }
+        if self.shard.is_some() && self.db.is_none() {
+            bail!(Refusal::new(
+                "a shard has nowhere to keep its results",
+                "add --db FILE, with a file for each"
+            ));
+        }
+        self.publication.check(self.db.as_deref())
+    }
+
+    fn charter(
+        &self,
+        field: &Field,
+        template: &Plan,
+        database: Option<&Database>,
+    ) -> Result<Charter> {
+        let entries = &field.roster.entries;
+        let bounds = database.map(|database| self.bounds(database));
+        let member = |entry: &Entry| {
+            let snapshot = bounds.as_ref().map(|bounds| Snapshot::take(&entry.portable, bounds));
+            Ok(Member {
+                key: entry.key.clone(),
+                name: entry.name.clone(),
+                words: entry.entrant.origin.words.clone(),
+                digest: snapshot.transpose()?.map(|it| it.digest()).unwrap_or_default(),
+                refusal: None,
+            })
+        };
+        Ok(Charter {
+            terms: self.settings.terms()?,
+            // Shards must agree without hearing from each other.
+            seed: self.settings.seed.or(self.shard.map(|_| 0)).unwrap_or(template.seed),
+            format: self.format,
+            games: self.games,
+            rounds: self.rounds.unwrap_or(Director::usual_rounds(self.format, entries.len())),
+            members: entries.iter().map(member).collect::<Result<_>>()?,
+            shards: self.shard.into_iter().collect(),
+            rerun: Rerun { folder: field.elsewhere.clone(), ..self.settings.rerun(template)? },
+        })
+    }
+
+    /// What the run writes is no part of a bot, even in its folder.
+    fn bounds(&self, database: &Database) -> Bounds {
+        let others = [&self.record, &self.settings.log].into_iter().flatten();
+        let others = others.filter_map(|path| Path::canonicalize(path).ok());
+        Bounds {
+            left_out: others.chain(database.files()).collect(),
+            sandboxed: self.settings.sandbox,
+        }
+    }
+}

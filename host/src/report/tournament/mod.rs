@@ -1,0 +1,100 @@
+//! The report of a tournament.
+
+mod csv;
+mod text;
+
+use serde::Serialize;
+
+use crate::games::AnyGame;
+use crate::tournament::roster::Skipped;
+use crate::tournament::{Absentee, Charter, Format, Row, Shard, Standings, Trouble};
+
+pub struct Summary<'a> {
+    pub game: &'static dyn AnyGame,
+    pub charter: &'a Charter,
+    pub standings: Standings,
+    /// `None` for a merge.
+    pub sitting: Option<Sitting<'a>>,
+}
+
+/// What one run of the command added.
+#[derive(Serialize)]
+pub struct Sitting<'a> {
+    pub played: u64,
+    pub seconds: f64,
+    pub interrupted: bool,
+    pub skipped: &'a [Skipped],
+    /// The members that sat out a round.
+    #[serde(skip)]
+    pub byes: &'a [usize],
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    game: &'a str,
+    seed: u64,
+    format: Format,
+    games: u64,
+    standings: &'a [Row],
+    pairs: Vec<PairJson<'a>>,
+    faults: Vec<FaultJson<'a>>,
+    left_out: &'a [Absentee],
+    byes: Vec<&'a str>,
+    unplayed: u64,
+    missing_shards: Vec<Shard>,
+    #[serde(flatten)]
+    sitting: &'a Option<Sitting<'a>>,
+}
+
+#[derive(Serialize)]
+struct PairJson<'a> {
+    names: [&'a str; 2],
+    wins: [u64; 2],
+    draws: u64,
+}
+
+#[derive(Serialize)]
+struct FaultJson<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    trouble: &'a Trouble,
+}
+
+impl Summary<'_> {
+    pub fn json(&self) -> impl Serialize {
+        let Standings { games, unplayed, rows, pairs, absentees } = &self.standings;
+        let pairs = pairs.iter().map(|(places, pair)| PairJson {
+            names: places.map(|place| rows[place].name.as_str()),
+            wins: pair.wins,
+            draws: pair.draws,
+        });
+        let faults = rows.iter().flat_map(|row| {
+            row.faults.iter().map(|trouble| FaultJson { name: &row.name, trouble })
+        });
+        Json {
+            game: self.game.name(),
+            seed: self.charter.seed,
+            format: self.charter.format,
+            games: *games,
+            standings: rows,
+            pairs: pairs.collect(),
+            faults: faults.collect(),
+            left_out: absentees,
+            byes: self.byes(),
+            unplayed: *unplayed,
+            missing_shards: self.missing_shards(),
+            sitting: &self.sitting,
+        }
+    }
+
+    /// A shard by itself misses nothing.
+    pub fn missing_shards(&self) -> Vec<Shard> {
+        if self.sitting.is_some() { Vec::new() } else { self.charter.missing_shards() }
+    }
+
+    fn byes(&self) -> Vec<&str> {
+        let row_of = |&member: &usize| self.standings.rows.iter().find(|row| row.member == member);
+        let byes = self.sitting.iter().flat_map(|sitting| sitting.byes);
+        byes.filter_map(row_of).map(|row| row.name.as_str()).collect()
+    }
+}

@@ -1,0 +1,141 @@
+//! A tournament for a terminal.
+
+use super::Summary;
+use crate::report::single::paragraphs;
+use crate::report::style::{DIM, NOTABLE};
+use crate::report::{Table, describe_fault};
+use crate::text::{self, count, thousands};
+use crate::tournament::Row;
+
+/// The crosstable comes in bands of so many columns, and only for so many bots.
+const BAND: usize = 14;
+const MOST_CROSSED: usize = 3 * BAND;
+const LONGEST_CELL: usize = 28;
+
+impl Summary<'_> {
+    pub fn text(&self) -> String {
+        let parts = [
+            self.faults(),
+            self.absentees(),
+            self.crosstable(),
+            self.table(),
+            self.gaps(),
+            self.totals(),
+        ];
+        paragraphs(&parts.each_ref().map(String::as_str))
+    }
+
+    fn faults(&self) -> String {
+        let mut lines = String::new();
+        for row in &self.standings.rows {
+            for trouble in &row.faults {
+                let how_often = format!(" in {}, once", count(trouble.count, "match"));
+                lines +=
+                    &describe_fault(&row.name, &trouble.example, &how_often, self.game.turn_noun());
+                lines += &format!("  {DIM}play it again:{DIM:#} {}\n", trouble.rerun);
+            }
+        }
+        lines
+    }
+
+    fn absentees(&self) -> String {
+        let lines = self.standings.absentees.iter().map(|absentee| {
+            let reason = absentee.reason.replace('\n', "\n  ");
+            format!("{NOTABLE}Went on without{NOTABLE:#} {}: {reason}\n", absentee.bot)
+        });
+        lines.collect()
+    }
+
+    fn crosstable(&self) -> String {
+        let rows = &self.standings.rows;
+        if self.standings.games == 0 {
+            return String::new();
+        }
+        if rows.len() > MOST_CROSSED {
+            return format!(
+                "{DIM}The crosstable is too large for a terminal; --json has it.{DIM:#}\n"
+            );
+        }
+        let places: Vec<_> = (0..rows.len()).collect();
+        let bands = places.chunks(BAND).map(|band| {
+            let numbers = band.iter().map(|place| (place + 1).to_string());
+            let mut table = Table::new(
+                [String::new(), "% of points against".into()].into_iter().chain(numbers),
+                2,
+            );
+            for (place, row) in rows.iter().enumerate() {
+                let scores = band.iter().map(|&other| {
+                    let score = self.standings.between(place, other).and_then(|pair| pair.score());
+                    score.map_or("·".into(), |score| format!("{:.0}", 100.0 * score))
+                });
+                let heading = [(place + 1).to_string(), text::shorten(&row.name, LONGEST_CELL)];
+                table.add(heading.into_iter().chain(scores));
+            }
+            table.to_string()
+        });
+        bands.collect::<Vec<_>>().join("\n")
+    }
+
+    fn table(&self) -> String {
+        let heading = ["", "name", "bot", "rating", "±", "wins", "losses", "draws", "points"];
+        let mut table = Table::new(heading, 3);
+        let figure =
+            |it: Option<f64>| it.map_or("·".into(), |it| format!("{:.0}", it.round() + 0.0));
+        for (rank, row) in (1..).zip(&self.standings.rows) {
+            let words =
+                [format!("{rank}"), row.name.clone(), text::shorten(&row.bot, LONGEST_CELL)];
+            let points =
+                row.totals().score().map_or("·".into(), |score| format!("{:.1}%", 100.0 * score));
+            let cells = words.into_iter().chain([row.rating, row.rating_error].map(figure));
+            table
+                .add(cells.chain([row.wins, row.losses, row.draws].map(thousands)).chain([points]));
+        }
+        format!(
+            "{table}{DIM}Ratings are on the Elo scale, with a mean of 0 and 95% intervals.{DIM:#}\n"
+        )
+    }
+
+    /// Which neighbours in the table may be in the wrong order.
+    fn gaps(&self) -> String {
+        let (mut lines, mut rank) = (String::new(), 1);
+        for close in self.standings.rows.split_inclusive(|row| row.ahead_of_next != Some(false)) {
+            let last = rank + close.len() - 1;
+            lines += &match close {
+                [_] => String::new(),
+                [Row { name: one, .. }, Row { name: other, .. }] => {
+                    format!("The gap between {one} and {other} is not significant.\n")
+                }
+                _ => format!(
+                    "From place {rank} to {last}, the gap to the next is not significant.\n"
+                ),
+            };
+            rank = last + 1;
+        }
+        match lines.is_empty() {
+            _ if self.standings.games == 0 => lines,
+            true => "Each gap is significant.\n".into(),
+            false => lines + &format!("{DIM}More --games may tell them apart.{DIM:#}\n"),
+        }
+    }
+
+    fn totals(&self) -> String {
+        let mut line = format!("{}, {}", count(self.standings.games, "match"), self.charter.format);
+        if let Some(sitting) = &self.sitting {
+            line.extend(self.charter.shards.first().map(|shard| format!(", shard {shard}")));
+            let stop = if sitting.interrupted { "stopped after " } else { "" };
+            line += &format!(
+                "; {stop}{} played now, in {:.2} s",
+                thousands(sitting.played),
+                sitting.seconds
+            );
+        }
+        if self.standings.unplayed > 0 {
+            line +=
+                &format!("; {NOTABLE}{} not played{NOTABLE:#}", thousands(self.standings.unplayed));
+        }
+        let byes = self.byes();
+        let byes =
+            if byes.is_empty() { String::new() } else { format!("Byes: {}\n", byes.join(", ")) };
+        format!("{byes}{line}; seed {}\n", self.charter.seed)
+    }
+}

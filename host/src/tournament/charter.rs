@@ -1,0 +1,168 @@
+//! All that decides a tournament's matches. A database keeps it as JSON.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Ledger, Shard};
+use crate::error::Refusal;
+use crate::run::{Rerun, Terms};
+use crate::text::quote;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    /// Every bot meets every other
+    RoundRobin,
+    /// The first bot meets every other
+    Gauntlet,
+    /// In each round, bots with like scores meet
+    Swiss,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Charter {
+    pub terms: Terms,
+    pub seed: u64,
+    pub format: Format,
+    /// For each pairing.
+    pub games: u64,
+    /// More than one only in a Swiss.
+    pub rounds: u32,
+    pub members: Vec<Member>,
+    /// The shares that the results are of, or none if they are of the whole.
+    pub shards: BTreeSet<Shard>,
+    pub rerun: Rerun,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Member {
+    /// Tells the bot from the others, wherever it stands among them. Its matches' seeds depend on it.
+    pub key: String,
+    /// Stands in for the name that the bot gives.
+    pub name: Option<String>,
+    /// As they would be typed for a single match.
+    pub words: Vec<String>,
+    /// Of its words and files, if the tournament is stored.
+    pub digest: String,
+    /// Why it could not be loaded or started at all.
+    pub refusal: Option<String>,
+}
+
+impl Charter {
+    fn place_of(&self, key: &str) -> Option<usize> {
+        self.members.iter().position(|member| member.key == key)
+    }
+
+    /// Takes over the results of `stored`. A bot that never started gets new tries.
+    pub fn continue_from(&self, stored: &Self, ledger: Ledger) -> Result<Ledger, Refusal> {
+        self.check_continues(stored, &ledger)?;
+        let members = stored.members.iter().zip(ledger.attendance(stored.members.len()));
+        let places = members.map(|(old, seen)| self.place_of(&old.key).filter(|_| seen.starts > 0));
+        Ok(ledger.reseat(&places.collect::<Vec<_>>()))
+    }
+
+    /// Adds what another share knows, and gives the place here of each of its members.
+    pub fn take_in(&mut self, other: Self) -> Vec<Option<usize>> {
+        if self.shards.is_empty() || other.shards.is_empty() {
+            self.shards.clear();
+        } else {
+            self.shards.extend(other.shards);
+        }
+        let place = |member: Member| {
+            let place = self.place_of(&member.key)?;
+            let refusal = &mut self.members[place].refusal;
+            *refusal = refusal.take().or(member.refusal);
+            Some(place)
+        };
+        other.members.into_iter().map(place).collect()
+    }
+
+    /// Refuses to go on from `stored` if any match in its `ledger` would now be another.
+    fn check_continues(&self, stored: &Self, ledger: &Ledger) -> Result<(), Refusal> {
+        let is_swiss = self.format == Format::Swiss;
+        let changed = |what: String| {
+            let remedy = "undo that, or begin another tournament with a new --db";
+            Err(Refusal::new(format!("since the tournament began, {what}"), remedy))
+        };
+        if let Some(difference) = self.difference_in_terms(stored) {
+            return changed(difference);
+        }
+        for (option, old, new, may_grow) in [
+            ("--games", stored.games, self.games, !is_swiss),
+            ("--rounds", stored.rounds.into(), self.rounds.into(), true),
+        ] {
+            if new < old || new > old && !may_grow {
+                return changed(format!("{option} has changed from {old} to {new}"));
+            }
+        }
+        if !self.shards.is_empty() && self.shards != stored.shards {
+            let old: Vec<_> = stored.shards.iter().map(Shard::to_string).collect();
+            let old = if old.is_empty() { "none".into() } else { old.join(" and ") };
+            return changed(format!("--shard has changed from {old}"));
+        }
+        // A bot that never started may be mended or taken out, unless pairings depend on it.
+        let attendance = ledger.attendance(stored.members.len());
+        let binding = stored.members.iter().zip(attendance);
+        for (old, _) in binding.filter(|(_, seen)| seen.starts > 0 || is_swiss) {
+            match self.place_of(&old.key).map(|place| &self.members[place]) {
+                None => return changed(format!("the bot {} has gone", quote(&old.key))),
+                Some(new) if new.digest != old.digest => {
+                    return changed(format!("the bot {} has changed", quote(&old.key)));
+                }
+                Some(_) => {}
+            }
+        }
+        match self.members.iter().find(|new| is_swiss && stored.place_of(&new.key).is_none()) {
+            Some(new) => changed(format!("{} has come, and a Swiss cannot grow", quote(&new.key))),
+            None => Ok(()),
+        }
+    }
+
+    /// The first thing that shows `other` to be no share of this same tournament.
+    pub fn difference_from(&self, other: &Self) -> Option<String> {
+        let lacking = |one: &Self, other: &Self| {
+            let is_in_other = |member: &&Member| {
+                other
+                    .place_of(&member.key)
+                    .is_some_and(|at| other.members[at].digest == member.digest)
+            };
+            let odd = one.members.iter().find(|member| !is_in_other(member));
+            odd.map(|member| format!("the bot {} is not the same in both", quote(&member.key)))
+        };
+        let count = |charter: &Self| charter.shards.first().map(|shard| shard.count);
+        let counts = count(self).zip(count(other)).filter(|(one, other)| one != other);
+        (self.difference_in_terms(other))
+            .or_else(|| change("--games", other.games, self.games))
+            .or_else(|| counts.and_then(|(new, old)| change("the number of shards", old, new)))
+            .or_else(|| lacking(self, other).or_else(|| lacking(other, self)))
+    }
+
+    /// The shares that a merge still lacks.
+    pub fn missing_shards(&self) -> Vec<Shard> {
+        let all = self.shards.first().into_iter().flat_map(|shard| shard.all());
+        all.filter(|shard| !self.shards.contains(shard)).collect()
+    }
+
+    fn difference_in_terms(&self, old: &Self) -> Option<String> {
+        let challenger = |charter: &Self| match charter.format {
+            Format::Gauntlet => charter.members.first().map(|first| quote(&first.key)),
+            _ => None,
+        };
+        let challengers = challenger(old).zip(challenger(self));
+        (self.terms.difference_from(&old.terms))
+            .or_else(|| change("--seed", old.seed, self.seed))
+            .or_else(|| change("--format", old.format, self.format))
+            .or_else(|| challengers.and_then(|(old, new)| change("the first bot", old, new)))
+    }
+}
+
+fn change<T: PartialEq + std::fmt::Display>(what: &str, old: T, new: T) -> Option<String> {
+    (old != new).then(|| format!("{what} has changed from {old} to {new}"))
+}
+
+impl std::fmt::Display for Format {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(out)
+    }
+}

@@ -1,0 +1,69 @@
+//! Finds the bots in a folder.
+
+use std::path::Path;
+
+use super::{Entry, Roster, Skipped};
+use crate::entrant::Entrant;
+use crate::error::Refusal;
+use crate::games::AnyGame;
+use crate::text;
+
+/// They may have the run bit, as on a stick that was written under Windows.
+const SOURCES: &[&str] = &["c", "cc", "cpp", "go", "h", "rs"];
+const DOCUMENTS: &[&str] =
+    &["csv", "db", "docx", "html", "jsonl", "log", "md", "pdf", "toml", "txt", "zip"];
+
+impl Roster {
+    /// The bots in `typed`, a path from `working_folder`, in the order of their file names.
+    pub fn of_folder(
+        typed: &str,
+        working_folder: &Path,
+        game: &dyn AnyGame,
+    ) -> Result<Self, Refusal> {
+        let folder = working_folder.join(typed);
+        let names = std::fs::read_dir(&folder).and_then(|entries| {
+            entries.map(|entry| Ok(entry?.file_name())).collect::<std::io::Result<Vec<_>>>()
+        });
+        let mut names = names.map_err(|error| {
+            Refusal::new(
+                format!("cannot read {}: {error}", text::quote(typed)),
+                "check its permissions",
+            )
+        })?;
+        names.retain(|name| !name.as_encoded_bytes().starts_with(b".") && name != "__pycache__");
+        names.sort();
+
+        let mut roster = Self::default();
+        for name in names {
+            let entry = name.to_str().ok_or("its name is not UTF-8".to_owned()).and_then(|name| {
+                check_kind(&folder.join(name))?;
+                let resolve = |path: &str, from| {
+                    let word = Path::new(path).join(name).to_string_lossy().into();
+                    Entrant::resolve(&[word], from, game).map_err(|why| why.to_string())
+                };
+                let (entrant, portable) =
+                    (resolve(typed, working_folder)?, resolve(".", &folder)?.origin);
+                Ok(Entry { key: name.into(), name: None, entrant, portable })
+            });
+            match entry {
+                Ok(entry) => roster.entries.push(entry),
+                Err(reason) => roster.skipped.push(Skipped {
+                    file: text::printable(&name.to_string_lossy()),
+                    reason: text::printable(&reason.replace("\nhelp: ", "; ")),
+                }),
+            }
+        }
+        Ok(roster)
+    }
+}
+
+fn check_kind(path: &Path) -> Result<(), String> {
+    let extension = path.extension().unwrap_or_default();
+    let is_among = |known: &[&str]| known.iter().any(|it| extension.eq_ignore_ascii_case(it));
+    match path.is_file() {
+        true if is_among(SOURCES) => Err("it is source code; compile it first".into()),
+        true if is_among(DOCUMENTS) => Err("it is no program".into()),
+        false if !path.is_dir() => Err("it is no plain file".into()),
+        _ => Ok(()),
+    }
+}

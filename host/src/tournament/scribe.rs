@@ -1,0 +1,44 @@
+//! Stores results on a thread of its own, so that no job waits for the disk.
+
+use std::sync::mpsc::{self, SyncSender};
+use std::thread::JoinHandle;
+
+use anyhow::Result;
+
+use super::database::Entry;
+use super::{Charter, Database};
+
+/// The run waits when so many results do.
+const BACKLOG: usize = 1024;
+
+pub struct Scribe {
+    entries: SyncSender<Entry>,
+    thread: JoinHandle<Result<Database>>,
+}
+
+impl Scribe {
+    pub fn start(mut database: Database, charter: Charter) -> Result<Self> {
+        let (entries, arrivals) = mpsc::sync_channel(BACKLOG);
+        let thread = std::thread::Builder::new().spawn(move || {
+            while let Ok(first) = arrivals.recv() {
+                // All that came during the last commit goes into one.
+                let batch: Vec<_> =
+                    [first].into_iter().chain(arrivals.try_iter().take(BACKLOG)).collect();
+                database.add(&charter, &batch)?;
+            }
+            Ok(database)
+        })?;
+        Ok(Self { entries, thread })
+    }
+
+    /// Says whether the scribe is still at work. If not, [`finish`](Self::finish) says why.
+    pub(super) fn write(&self, entry: Entry) -> bool {
+        self.entries.send(entry).is_ok()
+    }
+
+    /// Waits until all is stored.
+    pub fn finish(self) -> Result<Database> {
+        drop(self.entries);
+        self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+}
