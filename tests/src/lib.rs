@@ -7,6 +7,7 @@ pub mod corpus;
 mod desk;
 mod packages;
 mod running;
+mod server;
 mod shell;
 mod standalone;
 
@@ -14,3 +15,4 @@ pub use built::{binary, fixture, plugin, repository};
 pub use desk::{Desk, Ran};
 pub use packages::{node, python};
 pub use running::{Running, wait_until};
+pub use server::Server;

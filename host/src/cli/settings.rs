@@ -15,7 +15,7 @@ use crate::sandbox::{Confinement, Size};
 use crate::{report, text};
 
 /// JavaScript and `jq` hold whole numbers below this exactly.
-const RANDOM_SEEDS: u64 = 1 << 53;
+pub const RANDOM_SEEDS: u64 = 1 << 53;
 /// So many matches of a run get log files.
 const LOGGED_MATCHES: u64 = 1000;
 

@@ -14,7 +14,7 @@ use anyhow::Result;
 
 pub use fault::{Evidence, Fault, FaultKind};
 pub use keys::Keys;
-pub use limits::{Limits, TimeLimit};
+pub use limits::{Limits, SHORTEST_LAP, TimeLimit};
 pub use reply::{Answer, Reply};
 pub use scoresheet::{AnswerTimes, Card, Scoresheet};
 pub use stopwatch::Stopwatch;

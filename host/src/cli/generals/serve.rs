@@ -1,14 +1,81 @@
 //! `showdown generals serve`
 
+use std::net::TcpListener;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, ensure};
+
+use crate::cli::settings::RANDOM_SEEDS;
+use crate::entrant::Entrant;
+use crate::error::Refusal;
+use crate::games::generals::net::server::{self, Setup};
+use crate::games::generals::{Generals, Options};
+use crate::games::{self, Game};
+use crate::record::RecordFile;
+use crate::text::quote;
+
+const EXAMPLES: &str = "\
+Examples:
+  showdown generals serve --house builtin:randomizer
+  showdown generals serve --listen 127.0.0.1:0 --tick 10ms --record games.jsonl";
 
 /// Be a generals.io server for bots that speak socket.io
 #[derive(clap::Args)]
-#[command(hide = true)]
-pub struct Args {}
+#[command(
+    after_help = EXAMPLES,
+    mut_arg("tick", |tick| tick.help("The time from one update to the next [default: 500ms]")),
+    mut_arg("teams", |teams| teams.hide(true)),
+    mut_arg("realtime", |realtime| realtime.hide(true))
+)]
+pub struct Args {
+    /// The address and port to listen on; port 0 takes any that is free
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    listen: String,
+    /// A bot that fills an empty seat, in quotes if it has arguments; repeat it for more seats
+    #[arg(long, value_name = "BOT")]
+    house: Vec<String>,
+    /// Append each game to this file, for `showdown replay`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// The same seed gives the same maps in the same order [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    options: Options,
+}
 
-pub fn run(_: Args) -> Result<ExitCode> {
-    bail!("this build has no server")
+pub fn run(args: Args) -> Result<ExitCode> {
+    let Args { listen, house, record, seed, options } = args;
+    ensure!(
+        options.teams.is_empty(),
+        Refusal::new("a server has no --teams", "clients choose theirs with set_custom_team")
+    );
+    ensure!(
+        options.tick.is_none_or(|tick| tick.0.is_some()),
+        Refusal::new("a server needs a tick that ends", "give --tick a time, such as 10ms")
+    );
+    let house = house.iter().map(|line| find_bot(line)).collect::<Result<_>>()?;
+    let listener = TcpListener::bind(&listen).map_err(|error| {
+        Refusal::new(
+            format!("cannot listen on {}: {error}", quote(&listen)),
+            "give --listen an address of this machine and a free port, or 127.0.0.1:0 for any",
+        )
+    })?;
+    let setup = Setup {
+        options,
+        seed: seed.unwrap_or_else(|| rand::random_range(..RANDOM_SEEDS)),
+        house,
+        record: record.as_deref().map(RecordFile::open).transpose()?,
+    };
+    Ok(server::serve(listener, setup)?.into())
+}
+
+fn find_bot(line: &str) -> Result<Entrant> {
+    let words = shlex::split(line).ok_or_else(|| {
+        let remedy = "write the bot as in a shell: --house 'python3 bot.py'";
+        Refusal::new(format!("{} has an unclosed quote", quote(line)), remedy)
+    })?;
+    let folder = std::env::current_dir().context("cannot find the working folder")?;
+    Ok(Entrant::resolve(&words, &folder, games::find(Generals::NAME)?)?)
 }

@@ -14,6 +14,7 @@ use showdown_bots::generals::{Conqueror, Expander, Randomizer};
 use showdown_plugin_api::abi::Table;
 use showdown_plugin_api::generals::Abi;
 
+pub use options::Options;
 pub use rules::Generals;
 
 use super::{Builtin, Game, ReplayFormat};

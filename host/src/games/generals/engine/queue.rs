@@ -29,6 +29,11 @@ impl<Tag> Queue<Tag> {
         self.0.is_empty()
     }
 
+    /// Drops the newest move.
+    pub fn undo(&mut self) {
+        self.0.pop_back();
+    }
+
     pub fn clear(&mut self) {
         self.0.clear();
     }

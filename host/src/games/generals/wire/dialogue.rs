@@ -17,7 +17,7 @@ use crate::text;
 /// So many bytes of a record may be one bot's chat and comments. The rest is dropped.
 pub const TALK_LIMIT: usize = 256 * 1024;
 /// In characters, as on the official server.
-const CHAT_LIMIT: usize = 250;
+pub const CHAT_LIMIT: usize = 250;
 const COMMENT_LIMIT: usize = 1000;
 
 #[derive(Default)]

@@ -9,7 +9,8 @@ mod sighting;
 use anyhow::Result;
 use showdown_plugin_api::generals::View;
 
-pub use dialogue::TALK_LIMIT;
+pub use command::NAME_PREFIX;
+pub use dialogue::{CHAT_LIMIT, TALK_LIMIT};
 
 use super::Generals;
 use super::orders::Orders;

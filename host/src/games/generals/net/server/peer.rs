@@ -1,0 +1,86 @@
+//! The way to a client. Sending never waits.
+
+use std::fmt::Write;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use socketioxide::extract::SocketRef;
+
+const RETRY: Duration = Duration::from_millis(100);
+
+#[derive(Clone)]
+pub struct Peer {
+    socket: SocketRef,
+    is_dropped: Arc<AtomicBool>,
+}
+
+impl Peer {
+    pub fn new(socket: SocketRef) -> Self {
+        Self { socket, is_dropped: Arc::default() }
+    }
+
+    pub fn is_gone(&self) -> bool {
+        self.is_dropped.load(Ordering::Relaxed) || !self.socket.connected()
+    }
+
+    /// Sends an event without arguments.
+    pub fn signal(&self, event: &str) {
+        self.emit(event, &[(); 0]);
+    }
+
+    pub fn send(&self, event: &str, argument: impl Into<Value>) {
+        self.emit(event, &ascii(&argument.into()));
+    }
+
+    /// In a game, one client library takes any event without two arguments for a win.
+    pub fn send_two(&self, event: &str, first: impl Into<Value>, second: impl Into<Value>) {
+        self.emit(event, &(ascii(&first.into()), ascii(&second.into())));
+    }
+
+    pub fn hang_up(&self) {
+        if !self.is_dropped.swap(true, Ordering::Relaxed) {
+            let socket = self.socket.clone();
+            // Saying goodbye takes room in the buffer. The heartbeat ends a client that makes none.
+            tokio::spawn(async move {
+                while socket.connected() && socket.clone().disconnect().is_err() {
+                    tokio::time::sleep(RETRY).await;
+                }
+            });
+        }
+    }
+
+    /// A client that has missed one patch can use no other, so a full buffer is its end.
+    fn emit(&self, event: &str, arguments: &impl Serialize) {
+        if !self.is_gone() && self.socket.emit(event, arguments).is_err() {
+            self.hang_up();
+        }
+    }
+}
+
+/// The second argument of `chat_message`.
+pub fn chat_message(player: usize, name: &str, text: &str, turn: u32) -> Value {
+    json!({
+        "text": text,
+        "username": name,
+        "prefix": "",
+        "playerIndex": player,
+        "playerColor": player,
+        "turn": turn,
+    })
+}
+
+/// JSON in ASCII, because polling clients of Engine.IO 3 disagree on the length of other text.
+pub fn ascii(value: &Value) -> Box<RawValue> {
+    let mut json = String::new();
+    for unit in value.to_string().encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte) if byte.is_ascii() => json.push(byte.into()),
+            _ => drop(write!(json, "\\u{unit:04x}")),
+        }
+    }
+    RawValue::from_string(json).unwrap_or_default()
+}

@@ -1,0 +1,88 @@
+//! What all games share.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
+
+use super::Setup;
+use super::journal::Journal;
+use super::limits::MOST_GAMES;
+use crate::entrant::Entrant;
+use crate::games::generals::options::OFFICIAL_TICK;
+use crate::games::generals::{Generals, Options};
+use crate::games::{Game, Rules};
+use crate::referee::{Keys, Limits};
+use crate::run::{Logging, Plan};
+use crate::sandbox::Confinement;
+
+/// Held until a game is recorded and its house bots have ended.
+pub type Licence = OwnedSemaphorePermit;
+
+pub struct Venue {
+    pub options: Options,
+    pub tick: Duration,
+    pub house: Vec<Entrant>,
+    pub journal: Journal,
+    seed: u64,
+    started: AtomicU64,
+    licences: Arc<Semaphore>,
+    is_closing: watch::Sender<bool>,
+}
+
+impl Venue {
+    pub fn new(Setup { options, seed, house, record }: Setup) -> Self {
+        Self {
+            tick: options.tick.and_then(|tick| tick.0).unwrap_or(OFFICIAL_TICK),
+            // Here it is the server that keeps the pace, and not the referee.
+            options: Options { realtime: false, ..options },
+            house,
+            journal: Journal::new(record),
+            seed,
+            started: AtomicU64::new(0),
+            licences: Arc::new(Semaphore::new(MOST_GAMES as usize)),
+            is_closing: watch::Sender::new(false),
+        }
+    }
+
+    /// The players in every game, if a map says.
+    pub fn seats(&self) -> Option<usize> {
+        self.options.map.as_ref().map(|map| map.generals.len())
+    }
+
+    pub fn licence(&self) -> Option<Licence> {
+        self.licences.clone().try_acquire_owned().ok().filter(|_| !*self.is_closing.borrow())
+    }
+
+    pub fn next_keys(&self) -> Keys {
+        Keys { seed: self.seed, index: self.started.fetch_add(1, Ordering::Relaxed) }
+    }
+
+    /// A game with these options, as a local match would have it.
+    pub fn plan(&self, options: &Options, entrants: Vec<Entrant>) -> Plan {
+        let (start, answer) = (Some(Generals::START_TIME), Some(Generals::MOVE_TIME));
+        Plan {
+            game: Generals::NAME.into(),
+            options: serde_json::json!(options),
+            seed: self.seed,
+            entrants,
+            limits: options.limits(Limits { start, answer, soft: None, pace: None }),
+            confinement: Confinement::default(),
+            recording: false,
+            sparring: false,
+            listing: false,
+            logging: Logging::default(),
+        }
+    }
+
+    pub async fn closing(&self) {
+        let _ = self.is_closing.subscribe().wait_for(|&is_closing| is_closing).await;
+    }
+
+    /// Cuts every game short, and waits until nothing of them is left.
+    pub async fn close(&self) {
+        self.is_closing.send_replace(true);
+        let _ = self.licences.acquire_many(MOST_GAMES).await;
+    }
+}

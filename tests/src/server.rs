@@ -1,0 +1,27 @@
+//! `showdown generals serve` in the background.
+
+use std::fs;
+
+use crate::{Desk, Running, wait_until};
+
+pub struct Server {
+    pub url: String,
+    pub process: Running,
+}
+
+impl Desk {
+    /// Starts a server on a free port of loopback. What it prints goes to `serve.log`.
+    pub fn serve(&self, options: &str) -> Server {
+        let line = format!("showdown generals serve --listen 127.0.0.1:0 {options} >serve.log");
+        let mut process = self.start(&line);
+        let url = || {
+            let log = fs::read_to_string(self.path("serve.log")).ok()?;
+            Some(log.split_once('\n')?.0.strip_prefix("Listening on ")?.to_owned())
+        };
+        wait_until("the server listens", || url().is_some() || process.has_ended());
+        match url() {
+            Some(url) => Server { url, process },
+            None => panic!("the server has ended: {:#?}", process.finish()),
+        }
+    }
+}
