@@ -21,6 +21,7 @@ mod records;
 mod resources;
 mod sandbox;
 mod scripts;
+mod serve;
 mod signals;
 mod start_up;
 mod statistics;

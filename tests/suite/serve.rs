@@ -1,0 +1,147 @@
+//! `showdown generals serve`, with other people's socket.io clients.
+
+use rustix::process::Signal;
+use serde_json::{Value, json};
+use showdown_tests::{Desk, Server, fixture, node, python, wait_until};
+
+const LANE: &str = "--map clients/lane.txt";
+
+fn serve(options: &str) -> (Desk, Server) {
+    let desk = Desk::stocked();
+    desk.link("clients", &fixture("socketio"));
+    let server = desk.serve(&format!("--tick 10ms --record games.jsonl {options}"));
+    (desk, server)
+}
+
+/// Stops the server, checks what must hold after any session, and gives the records.
+fn stop(desk: &Desk, server: Server) -> Vec<Value> {
+    server.process.signal_group(Signal::INT);
+    assert_eq!(server.process.finish().expect_status(130).stderr, "");
+    assert!(!(desk.read("serve.log") + &desk.read("games.jsonl")).contains("secret"));
+    let mut records = desk.json_lines("games.jsonl");
+    records.sort_by_key(|record| record["index"].as_u64());
+    for record in &records {
+        let replay = format!("showdown replay games.jsonl --json --index {}", record["index"]);
+        let replay = desk.shell_json(&replay);
+        for field in ["turns", "winners", "reason", "players"] {
+            assert_eq!(replay[field], record[field], "{field}");
+        }
+    }
+    records
+}
+
+fn play_scene(scene: &str, options: &str) -> Vec<Value> {
+    let (desk, server) = serve(options);
+    desk.shell_text(&format!("{} clients/scenes.js {} {scene}", node(), server.url));
+    stop(&desk, server)
+}
+
+/// `bot` gives the start of a client's command for a server's address.
+fn plays_on_every_transport(bot: impl Fn(&str) -> String) {
+    for pair in [["polling", "websocket"], ["polling,websocket", "polling"]] {
+        let (desk, server) = serve(LANE);
+        let bots = [(pair[0], "hunt"), (pair[1], "hide")].map(|(transport, role)| {
+            desk.start(&format!("{} {transport} {role}", bot(&server.url)))
+        });
+        let endings = bots.map(|bot| bot.finish().expect_status(0).json());
+        let record = &stop(&desk, server)[0];
+        assert_eq!([&endings[0]["won"], &endings[1]["won"]], [true, false]);
+        assert_eq!(record["winners"], json!([endings[0]["seat"]]));
+        assert_eq!(record["reason"], "conquest");
+
+        // The last update has no fog, so every patch until then must have been right.
+        let board = &desk.shell_json("showdown replay games.jsonl --json")["board"];
+        let map = [&json!([4, 2]), &board["armies"], &board["owners"]]
+            .map(|part| part.as_array().unwrap().clone());
+        for (ending, transports) in endings.iter().zip(pair) {
+            assert_eq!(ending["transport"].as_str(), transports.rsplit(',').next());
+            assert_eq!((&ending["turn"], &ending["map"]), (&record["turns"], &json!(map.concat())));
+        }
+    }
+}
+
+#[test]
+fn socket_io_client_2_plays() {
+    plays_on_every_transport(|url| format!("{} clients/bot.js {url} 2", node()));
+}
+
+#[test]
+fn socket_io_client_4_plays() {
+    plays_on_every_transport(|url| format!("{} clients/bot.js {url} 4", node()));
+}
+
+#[test]
+fn python_socketio_plays() {
+    plays_on_every_transport(|url| format!("{} clients/bot.py {url}", python()));
+}
+
+#[test]
+fn names_and_ids_follow_the_rules() {
+    assert!(play_scene("names", "").is_empty());
+}
+
+#[test]
+fn queues_start_when_full_or_forced() {
+    let records = play_scene("queues", "");
+    let seats = records.iter().map(|record| record["players"].as_array().unwrap().len());
+    assert_eq!(seats.collect::<Vec<_>>(), [3, 8, 4]);
+}
+
+#[test]
+fn allies_share_sight_chat_and_the_win() {
+    let record = &play_scene("teams", "")[0];
+    assert_eq!(record["winners"], json!([0, 1]));
+    assert!(record["moves"].as_str().unwrap().contains("|team:for us|chat:for all"));
+}
+
+#[test]
+fn a_refused_move_gives_way_to_the_next() {
+    assert!(play_scene("moves", LANE)[0]["moves"].as_str().unwrap().contains(";0/4,"));
+}
+
+#[test]
+fn leavers_stay_on_the_board_until_all_have_left() {
+    let records = play_scene("leavers", LANE);
+    let winners: Vec<_> = records.iter().map(|record| &record["winners"]).collect();
+    assert_eq!(json!(winners), json!([[1], [1], []]));
+}
+
+#[test]
+fn unruly_clients_harm_no_game() {
+    let (desk, server) = serve(&format!("{LANE} --max-turns 100000"));
+    desk.shell_text(&format!("{} clients/unruly.js {}", node(), server.url));
+    assert_eq!(stop(&desk, server)[0]["reason"], "conquest");
+}
+
+#[test]
+fn house_bots_of_every_kind_play_beside_broken_ones_and_end_with_the_server() {
+    let house = [
+        "'builtin:randomizer Built'",
+        "'./librandomizer.so Plug'",
+        "bots/python/commander.py",
+        "\"sh -c 'echo set_username x [Bot] Crash; echo play; read a; read b; exit 3'\"",
+        "\"sh -c 'echo set_username x [Bot] Deaf; echo play; exec sleep 600'\"",
+    ];
+    let (desk, server) = serve(&house.map(|bot| format!("--house {bot}")).join(" "));
+    let client = desk.start(&format!("{} clients/scenes.js {} alone >names", node(), server.url));
+    desk.wait_for_file("names");
+    wait_until("three house bots have moved", || desk.read("names").ends_with('\n'));
+    let record = &stop(&desk, server)[0];
+    client.finish().expect_status(0);
+    assert!(desk.read("names").starts_with("[Bot] Built,[Bot] Plug,"));
+    assert_eq!(record["players"][4]["faults"][0]["kind"], "crash");
+    desk.expect_no_processes();
+}
+
+#[test]
+fn a_server_that_cannot_work_is_refused() {
+    let (desk, server) = serve("");
+    let refused = |options: &str| desk.shell(&format!("showdown generals serve {options}"));
+    let taken = server.url.replace("http://", "--listen ");
+    refused(&taken).expect_refusal("cannot listen", "free port");
+    refused("--tick off").expect_refusal("tick that ends", "10ms");
+    refused("--teams 1,2").expect_refusal("no --teams", "set_custom_team");
+    refused("--house builtin:nobody").expect_refusal("no built-in", "randomizer");
+    let mute = refused("--listen 127.0.0.1:0 --house true").expect_status(2);
+    assert!(mute.stderr.contains("the house bot `true` does not start"), "{mute:#?}");
+}
