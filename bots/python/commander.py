@@ -1,12 +1,13 @@
 """A generals.io bot to start from: it takes what it can, and else sends its largest army on.
 
-Try it with: showdown --game generals python3 commander.py -vs- builtin:randomizer
+It talks to the referee on stdin and stdout, so print debug text to stderr.
 """
 
 import os
 import random
 import sys
 
+NAME = "Commander"
 MOUNTAIN = -2
 Place = tuple[int, int]
 
@@ -60,7 +61,7 @@ def main() -> None:
     for line in sys.stdin:
         match line.strip():
             case "connect":
-                print(f"set_username {user_id} [Bot] Commander\njoin_1v1 {user_id}", flush=True)
+                print(f"set_username {user_id} [Bot] {NAME}\njoin_1v1 {user_id}", flush=True)
             case "game_start":
                 me, players = read_start()
             case "game_update":

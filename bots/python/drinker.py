@@ -1,20 +1,21 @@
 #!/usr/bin/env python3
 """A huaquan bot: it shows random fingers, and expects the opponent's commonest.
 
-showdown --game huaquan python3 bots/python/drinker.py -vs- builtin:biased
+It talks to the referee on stdin and stdout, so print debug text to stderr.
 """
 
 import os
 import random
 import sys
 
+NAME = "drinker"
 HANDS = range(6)
 
 
 def main() -> None:
     # With the referee's key, --seed repeats a match.
     random.seed(os.environ.get("SHOWDOWN_SEED"))
-    print("drinker", flush=True)
+    print(NAME, flush=True)
     seen = [0 for _ in HANDS]
     while True:
         fingers = random.choice(HANDS)

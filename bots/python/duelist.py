@@ -1,17 +1,19 @@
 #!/usr/bin/env python3
 """A Showdown bot: it counts both guns, and dodges only a loaded one.
 
-showdown python3 bots/python/duelist.py -vs- builtin:randomizer
+It talks to the referee on stdin and stdout, so print debug text to stderr.
 """
 
 import os
 import random
 import sys
 
+NAME = "duelist"
 MAX_BULLETS = 6
 
 
 def choose(mine: int, theirs: int) -> str:
+    """The strategy, given the bullets in each gun."""
     if theirs > 0 and random.random() < 0.5:
         return "dodge"
     return "shoot" if mine > 0 else "reload"
@@ -28,7 +30,7 @@ def after(bullets: int, move: str) -> int:
 def main() -> None:
     # With the referee's key, --seed repeats a match.
     random.seed(os.environ.get("SHOWDOWN_SEED"))
-    print("duelist", flush=True)
+    print(NAME, flush=True)
     mine = theirs = 1
     while True:
         move = choose(mine, theirs)

@@ -13,6 +13,7 @@ mod referee;
 mod report;
 mod run;
 mod sandbox;
+mod starter;
 mod stats;
 mod store;
 mod sys;

@@ -1,31 +1,33 @@
 /* A generals.io plugin in C. It takes what it can, and else sends its largest army on.
  *
- *   cc -O2 -shared -fPIC -I plugin-api/include plugins/settler/settler.c -o libsettler.so
- *   showdown --game generals libsettler.so -vs- builtin:randomizer
+ * `play` is its strategy, and showdown.h explains every call.
  */
 #include <stdlib.h>
 #include <string.h>
 
 #include "showdown.h"
 
+#define NAME "settler"
+
+/* All that the bot remembers. `start` clears it for each match. */
 typedef struct {
   uint64_t random;
-} settler;
+} state;
 
 static void *open_bot(size_t argc, const char *const *argv, showdown_text *text) {
   (void)argc, (void)argv;
-  strcpy(text->bytes, "settler");
-  return malloc(sizeof(settler));
+  strcpy(text->bytes, NAME);
+  return malloc(sizeof(state));
 }
 
 static uint32_t start(void *bot, uint64_t key, showdown_text *text) {
   (void)text;
-  *(settler *)bot = (settler){.random = key};
+  *(state *)bot = (state){.random = key};
   return SHOWDOWN_OK;
 }
 
 /* A conquest comes first, then the larger army, then chance. 0 is a move not to make. */
-static uint64_t worth(settler *self, const generals_view *view, uint32_t from, uint32_t to) {
+static uint64_t worth(state *self, const generals_view *view, uint32_t from, uint32_t to) {
   uint64_t army = view->armies.at[from], conquers = view->owners.at[to] != (int8_t)view->me;
   if (view->owners.at[to] == GENERALS_MOUNTAIN) return 0;
   if (conquers && army <= view->armies.at[to] + 1) return 0;

@@ -1,36 +1,38 @@
 /* A huaquan plugin in C. It shows random fingers, and expects the opponent's commonest.
  *
- *   cc -O2 -shared -fPIC -I plugin-api/include plugins/tippler/tippler.c -o libtippler.so
- *   showdown --game huaquan libtippler.so -vs- builtin:biased
+ * `play` is its strategy, and showdown.h explains every call.
  */
 #include <stdlib.h>
 #include <string.h>
 
 #include "showdown.h"
 
+#define NAME "tippler"
+
 enum { HANDS = 6 };
 
+/* All that the bot remembers. `start` clears it for each match. */
 typedef struct {
   uint64_t random;
   uint32_t seen[HANDS];
   uint32_t commonest;
-} tippler;
+} state;
 
 static void *open_bot(size_t argc, const char *const *argv, showdown_text *text) {
   (void)argc, (void)argv;
-  strcpy(text->bytes, "tippler");
-  return malloc(sizeof(tippler));
+  strcpy(text->bytes, NAME);
+  return malloc(sizeof(state));
 }
 
 static uint32_t start(void *bot, uint64_t key, showdown_text *text) {
   (void)text;
-  *(tippler *)bot = (tippler){.random = key};
+  *(state *)bot = (state){.random = key};
   return SHOWDOWN_OK;
 }
 
 static uint32_t play(void *bot, const huaquan_view *view, huaquan_throw *move,
                      showdown_text *text) {
-  tippler *self = bot;
+  state *self = bot;
   (void)text;
   if (view->result != HUAQUAN_FIRST && view->result != HUAQUAN_VOID) {
     uint32_t fingers = view->opponent.fingers;

@@ -24,6 +24,7 @@ mod scripts;
 mod serve;
 mod signals;
 mod start_up;
+mod starters;
 mod statistics;
 mod transports;
 mod usage;

@@ -10,7 +10,9 @@ mod interruption;
 mod ladder;
 mod lineup;
 mod long_run;
+mod manuals;
 mod merge;
+mod new;
 mod play;
 mod publication;
 mod replay;
@@ -81,7 +83,10 @@ enum Command {
     Ladder(ladder::Command),
     #[command(subcommand)]
     Generals(generals::Command),
+    New(new::Args),
     Example(example::Args),
+    #[command(name = "__manuals", hide = true)]
+    Manuals(manuals::Args),
     #[command(name = WORKER_COMMAND, hide = true)]
     Worker,
     #[command(name = GATE_COMMAND, hide = true)]
@@ -113,6 +118,8 @@ fn run() -> Result<ExitCode> {
         Some(Command::Ladder(command)) => ladder::run(command),
         Some(Command::Generals(command)) => generals::run(command),
         Some(Command::Example(args)) => example::run(&args).map(|()| ExitCode::SUCCESS),
+        Some(Command::New(args)) => new::run(&args).map(|()| ExitCode::SUCCESS),
+        Some(Command::Manuals(args)) => manuals::run(&args).map(|()| ExitCode::SUCCESS),
         Some(Command::Gate(gate)) => gate.pass().map(|()| ExitCode::SUCCESS),
         Some(Command::Guest(args)) => guest::run(&args).map(|()| ExitCode::SUCCESS),
         Some(Command::Worker) => Worker::main().map(|()| ExitCode::SUCCESS),

@@ -27,6 +27,7 @@ use crate::bot::Guest;
 use crate::error::Refusal;
 use crate::record::Record;
 use crate::referee::{Evidence, Keys, Limits, Reply, Verdict};
+use crate::starter::Sources;
 
 /// What one seat of `G` may know.
 pub type View<'a, G> = <<G as Rules>::Abi as Protocol>::View<'a>;
@@ -39,6 +40,8 @@ pub trait Game: Rules + Wire + Commentary {
     /// The word after `--game`.
     const NAME: &'static str;
     const BUILTINS: &'static [Builtin<Self>];
+    /// What `showdown new` makes a bot from.
+    const STARTERS: Option<Sources> = None;
     const REPLAY_FORMAT: Option<&'static dyn ReplayFormat> = None;
 }
 

@@ -18,6 +18,7 @@ use crate::error::Refusal;
 use crate::record::{Playback, PlaybackOf};
 use crate::referee::{Keys, Limits, TimeLimit};
 use crate::run::{Plan, Worker};
+use crate::starter::Sources;
 
 /// The first is the default.
 pub static GAMES: &[&dyn AnyGame] = &[
@@ -49,6 +50,7 @@ pub trait AnyGame: Sync {
     fn record_bytes(&self) -> usize;
     fn drills(&self) -> &'static [&'static str];
     fn builtins(&self) -> Vec<About>;
+    fn starters(&self) -> Option<Sources>;
     fn replay_format(&self) -> Option<&'static dyn ReplayFormat>;
     /// The limits, given the user's own if there are any.
     fn limits(&self, options: &Value, start: Typed, answer: Typed) -> Result<Limits>;
@@ -89,6 +91,10 @@ impl<G: Game> AnyGame for Entry<G> {
 
     fn drills(&self) -> &'static [&'static str] {
         G::DRILLS
+    }
+
+    fn starters(&self) -> Option<Sources> {
+        G::STARTERS
     }
 
     fn builtins(&self) -> Vec<About> {

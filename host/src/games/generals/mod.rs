@@ -18,10 +18,12 @@ pub use options::Options;
 pub use rules::Generals;
 
 use super::{Builtin, Game, ReplayFormat};
+use crate::starter::{self, Sources};
 
 impl Game for Generals {
     const NAME: &'static str = "generals";
     const REPLAY_FORMAT: Option<&'static dyn ReplayFormat> = Some(&official::Official);
+    const STARTERS: Option<Sources> = starter::sources!();
     const BUILTINS: &'static [Builtin<Self>] = &[
         Builtin::new(
             "randomizer",

@@ -12,9 +12,11 @@ use showdown_plugin_api::huaquan::Abi;
 pub use rules::Huaquan;
 
 use super::{Builtin, Game};
+use crate::starter::{self, Sources};
 
 impl Game for Huaquan {
     const NAME: &'static str = "huaquan";
+    const STARTERS: Option<Sources> = starter::sources!();
     const BUILTINS: &'static [Builtin<Self>] = &[
         Builtin::new(
             "randomizer",

@@ -11,9 +11,11 @@ use showdown_plugin_api::showdown::Abi;
 pub use rules::Showdown;
 
 use super::{Builtin, Game};
+use crate::starter::{self, Sources};
 
 impl Game for Showdown {
     const NAME: &'static str = "showdown";
+    const STARTERS: Option<Sources> = starter::sources!();
     const BUILTINS: &'static [Builtin<Self>] = &[
         Builtin::new(
             "randomizer",

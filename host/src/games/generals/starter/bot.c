@@ -1,0 +1,1 @@
+../../../../../plugins/settler/settler.c

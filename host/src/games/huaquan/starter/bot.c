@@ -1,0 +1,1 @@
+../../../../../plugins/tippler/tippler.c

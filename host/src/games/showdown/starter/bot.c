@@ -1,0 +1,1 @@
+../../../../../plugins/sheriff/sheriff.c

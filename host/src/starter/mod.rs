@@ -1,0 +1,103 @@
+//! The files of a new bot.
+//!
+//! Its source is the game's example, and the plugin interface is this release's own. Both are
+//! reached through symbolic links, since a package can include only what lies inside it.
+
+use std::env::consts::DLL_SUFFIX;
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, DirEntry, include_dir};
+
+static PLUGIN_API: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/starter/plugin-api/src");
+const LONGEST_NAME: usize = 40;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Language {
+    /// A plugin
+    Rust,
+    /// A plugin
+    C,
+    /// A process
+    Python,
+}
+
+/// A game's example in each language. The first line that has `NAME` gives the name, in quotes.
+#[derive(Clone, Copy)]
+pub struct Sources {
+    pub rust: &'static str,
+    pub c: &'static str,
+    pub python: &'static str,
+}
+
+/// The sources in the folder `starter` beside the file that calls this.
+macro_rules! sources {
+    () => {
+        Some($crate::starter::Sources {
+            rust: include_str!("starter/lib.rs.tmpl"),
+            c: include_str!("starter/bot.c"),
+            python: include_str!("starter/bot.py"),
+        })
+    };
+}
+pub(crate) use sources;
+
+pub struct Starter {
+    /// By relative path. The first is the one to edit.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+    /// The command that builds it in its folder, if it needs one.
+    pub build: Option<&'static str>,
+}
+
+impl Starter {
+    pub fn new(language: Language, sources: Sources, name: &str) -> Self {
+        let (path, source, build, command) = match language {
+            Language::Rust => {
+                let library = format!("target/release/libbot{DLL_SUFFIX}");
+                ("src/lib.rs", sources.rust, Some("cargo build --release"), library)
+            }
+            Language::C => ("bot.c", sources.c, Some("make"), "libbot.so".into()),
+            Language::Python => ("bot.py", sources.python, None, "python3 bot.py".into()),
+        };
+        let mut starter = Self { files: Vec::new(), build };
+        starter.add(path, with_name(source, name));
+        starter.add("bot.toml", format!("command = \"{command}\"\n"));
+        match language {
+            Language::Rust => {
+                starter.add("Cargo.toml", include_str!("Cargo.toml.tmpl"));
+                starter.add("plugin-api/Cargo.toml", include_str!("plugin-api.toml.tmpl"));
+                starter.add_tree(Path::new("plugin-api/src"), &PLUGIN_API);
+            }
+            Language::C => {
+                starter.add("Makefile", include_str!("Makefile.tmpl"));
+                starter.add("showdown.h", include_str!("plugin-api/include/showdown.h"));
+            }
+            Language::Python => {}
+        }
+        starter
+    }
+
+    fn add(&mut self, path: impl Into<PathBuf>, content: impl Into<Vec<u8>>) {
+        self.files.push((path.into(), content.into()));
+    }
+
+    fn add_tree(&mut self, place: &Path, tree: &Dir) {
+        for entry in tree.entries() {
+            match entry {
+                DirEntry::Dir(folder) => self.add_tree(place, folder),
+                DirEntry::File(file) => self.add(place.join(file.path()), file.contents()),
+            }
+        }
+    }
+}
+
+/// Leaves out of the name whatever would need escaping in any of the languages.
+fn with_name(source: &str, name: &str) -> String {
+    let plain = name.chars().filter(|&c| c.is_alphanumeric() || " -_.".contains(c));
+    let name: String = plain.take(LONGEST_NAME).collect();
+    let renamed = || {
+        let (before, rest) = source.split_once("NAME")?;
+        let (between, rest) = rest.split_once('"')?;
+        Some(format!("{before}NAME{between}\"{name}\"{}", rest.split_once('"')?.1))
+    };
+    renamed().filter(|_| !name.trim().is_empty()).unwrap_or_else(|| source.into())
+}

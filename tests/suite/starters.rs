@@ -1,0 +1,71 @@
+//! `showdown new`
+
+use showdown_tests::Desk;
+
+use crate::games::GAMES;
+
+/// Makes a starter for each game, has `build` build it, and plays it.
+fn every_starter_plays(language: &str, build: impl Fn(&Desk)) {
+    for game in GAMES {
+        let desk = Desk::new();
+        desk.shell_text(&format!(
+            "showdown new --lang {language} --game {} 'my \"江\"'",
+            game.name
+        ));
+        desk.shell_text("mv my* bot");
+        build(&desk);
+        let checked = desk.shell_json(&format!("showdown check --json {} bot", game.options));
+        assert_eq!(checked["ok"], true, "{checked}");
+        assert!(checked["name"].as_str().unwrap().ends_with("my 江"), "{checked}");
+        assert!(!checked["advice"].to_string().contains("took no land"), "{checked}");
+    }
+}
+
+#[test]
+fn python_starters_play() {
+    every_starter_plays("python", |_| {});
+}
+
+#[test]
+fn c_starters_build_and_play() {
+    every_starter_plays("c", |desk| {
+        assert_eq!(desk.shell("cd bot && make").expect_status(0).stderr, "");
+    });
+}
+
+#[test]
+fn rust_starters_build_and_play() {
+    every_starter_plays("rust", |desk| {
+        desk.shell_text("mkdir -p bot/target/release");
+        desk.build_crate("bot", "bot/target/release/libbot.so");
+    });
+}
+
+#[test]
+fn the_commands_that_it_prints_work() {
+    let desk = Desk::new();
+    let made = desk.shell_json("showdown new --json --lang c --game huaquan -- '-a b'");
+    let next = made["next"].as_array().unwrap().iter().map(|line| line.as_str().unwrap());
+    let output = desk.shell_text(&next.collect::<Vec<_>>().join(" && "));
+    assert!(output.contains("20 matches"), "{output}");
+}
+
+#[test]
+fn no_file_is_overwritten_and_none_is_added_then() {
+    let desk = Desk::new();
+    desk.write("bot/Makefile", "mine");
+    desk.shell("showdown new --lang c bot").expect_refusal("bot/Makefile", "nothing was written");
+    assert_eq!(desk.shell_text("ls bot; cat bot/Makefile"), "Makefile\nmine");
+    desk.shell("showdown new --lang c bot/Makefile")
+        .expect_refusal("cannot write", "name a folder");
+}
+
+#[test]
+fn completions_and_man_pages_have_the_commands_but_not_the_hidden_ones() {
+    let desk = Desk::new();
+    desk.shell_text("showdown __manuals . && bash -n completions/showdown.bash");
+    for file in ["completions/showdown.bash", "completions/_showdown", "man/showdown.1"] {
+        let content = desk.read(file);
+        assert!(content.contains("tournament") && !content.contains("__worker"), "{file}");
+    }
+}
