@@ -2,6 +2,9 @@
 
 #![allow(clippy::unwrap_used, reason = "a panic is how a test fails")]
 
+mod bridge;
+mod bridge_faults;
+mod bridge_stage;
 mod bulk;
 mod c_plugin;
 mod check;

@@ -1,7 +1,7 @@
 //! A strategy in a table, playing as a process bot on this process's stdin and stdout.
 //!
-//! A built-in speaks the game's protocol and nothing else. A library is only ever here because the
-//! referee has isolated it, and adds [`Aside`]s so that it is called and judged as in process.
+//! A built-in speaks the game's protocol and nothing else. A library that the referee has isolated
+//! adds [`Aside`]s so that it is called and judged as in process.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -32,7 +32,21 @@ struct Pipes {
 impl<G: Game> Guest<G> {
     /// Creates the bot and begins its match.
     pub fn enter(bot: &InProcess, key: u64) -> Result<Self> {
-        let mut pipes = Pipes::take(matches!(bot.code, Code::Library(_)))?;
+        Self::enter_on(Pipes::take(matches!(bot.code, Code::Library(_)))?, bot, key)
+    }
+
+    /// The same, but even a library speaks only the game's protocol.
+    pub fn enter_plainly(bot: &InProcess, key: u64) -> Result<Self> {
+        Self::enter_on(Pipes::take(false)?, bot, key)
+    }
+
+    /// Begins a further match, as on a server.
+    pub fn start_again(&mut self) -> Result<()> {
+        anyhow::ensure!(self.instance.start(rand::random()), self.instance.take_message());
+        Ok(())
+    }
+
+    fn enter_on(mut pipes: Pipes, bot: &InProcess, key: u64) -> Result<Self> {
         let (mut instance, name) =
             match Self::open(bot, &mut pipes).map_err(|error| error.downcast()) {
                 Ok(opened) => opened,

@@ -9,9 +9,10 @@ mod tail;
 
 use anyhow::Result;
 
+pub use aside::Aside;
 pub use guest::Guest;
 pub use plugin::{Instance, Logged, PluginBot};
-pub use process::{IsolatedPlugin, ProcessBot};
+pub use process::{IsolatedPlugin, LINE_LIMIT, Lines, ProcessBot, pipes};
 pub use tail::Tail;
 
 use crate::games::{Rules, View};

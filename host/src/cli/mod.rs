@@ -40,6 +40,7 @@ pub use lineup::SEPARATOR;
 pub const WORKER_COMMAND: &str = "__worker";
 pub const GATE_COMMAND: &str = "__gate";
 pub const GUEST_COMMAND: &str = "__guest";
+pub const KEEPER_COMMAND: &str = "__keeper";
 
 const EXAMPLES: &str = "\
 A BOT is a command with its arguments, a plugin (.so, .dylib or plugin:PATH), builtin:NAME, or a

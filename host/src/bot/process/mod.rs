@@ -6,7 +6,7 @@ mod hearing;
 mod isolated;
 mod lines;
 mod link;
-mod pipes;
+pub mod pipes;
 
 use anyhow::Result;
 use tokio::runtime::Runtime;
@@ -14,7 +14,7 @@ use tokio::runtime::Runtime;
 use child::Child;
 use hearing::Failure;
 pub use isolated::IsolatedPlugin;
-pub use lines::LINE_LIMIT;
+pub use lines::{LINE_LIMIT, Lines};
 
 use super::Bot;
 use crate::entrant::Program;

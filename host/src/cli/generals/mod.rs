@@ -1,5 +1,6 @@
 //! `showdown generals`
 
+mod connect;
 mod serve;
 
 use std::process::ExitCode;
@@ -9,11 +10,16 @@ use anyhow::Result;
 /// Play generals.io over socket.io
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Connect(connect::Args),
     Serve(serve::Args),
+    #[command(name = super::KEEPER_COMMAND, hide = true)]
+    Keeper(connect::KeeperArgs),
 }
 
 pub fn run(command: Command) -> Result<ExitCode> {
     match command {
+        Command::Connect(args) => connect::run(&args),
         Command::Serve(args) => serve::run(args),
+        Command::Keeper(args) => connect::keep(&args).map(|()| ExitCode::SUCCESS),
     }
 }

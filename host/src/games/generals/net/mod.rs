@@ -1,5 +1,5 @@
 //! generals.io over socket.io.
 
-#[cfg_attr(not(test), allow(dead_code, reason = "the server and the bridge come next"))]
+pub mod bridge;
 mod patch;
 pub mod server;

@@ -17,7 +17,12 @@ pub fn play(guest: &mut Guest<Generals>) -> Result<()> {
     while let Some(event) = guest.hear()? {
         match event.as_str() {
             "connect" => guest.say(&introduction(guest.name()))?,
-            "game_start" => read_start(guest, &mut sighting)?,
+            "game_start" => {
+                if std::mem::replace(&mut fate, View::PLAYING) != View::PLAYING {
+                    guest.start_again()?;
+                }
+                read_start(guest, &mut sighting)?;
+            }
             "game_update" => {
                 read_update(guest, &mut sighting)?;
                 guest.answer(&sighting.view(fate).context("an update does not fit its game")?)?;

@@ -1,10 +1,10 @@
 //! generals.io on stdin and stdout. `docs/generals-protocol.md` gives the lines.
 
-mod command;
+pub(super) mod command;
 mod dialogue;
-mod events;
+pub(super) mod events;
 mod guest;
-mod sighting;
+pub(super) mod sighting;
 
 use anyhow::Result;
 use showdown_plugin_api::generals::View;

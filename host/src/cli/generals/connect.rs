@@ -1,0 +1,134 @@
+//! `showdown generals connect`
+
+use std::env;
+use std::num::NonZeroU32;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::builder::NonEmptyStringValueParser;
+use serde::Serialize;
+
+use crate::cli::lineup::SEPARATOR;
+use crate::entrant::Entrant;
+use crate::error::Refusal;
+use crate::games::generals::net::bridge::{self, Address, Bridge, Queue, Tally, Wishes};
+use crate::run::Ending;
+use crate::{games, report, text};
+
+const USER_ID: &str = "GENERALS_USER_ID";
+const LOBBY: &str = "For a plugin or a built-in (a process prints its own lobby commands)";
+
+const AFTER_HELP: &str = "\
+Environment:
+  GENERALS_USER_ID  the user id of a plugin or a built-in, which is its password [default: random]
+  SSL_CERT_FILE     the certificates to trust instead of the system's
+
+Examples:
+  showdown generals connect --server http://127.0.0.1:8080 python3 bot.py
+  showdown generals connect --server http://127.0.0.1:8080 --games 3 builtin:randomizer";
+
+/// Play on a generals.io server
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub struct Args {
+    /// The socket.io server: http, https, ws or wss
+    #[arg(long, value_name = "URL")]
+    server: String,
+    /// Print one JSON object at the end, and nothing else on stdout
+    #[arg(long)]
+    json: bool,
+    /// The bot, with its arguments
+    #[arg(value_name = "BOT", trailing_var_arg = true, required = true)]
+    bot: Vec<String>,
+    /// Its name, which gets "[Bot] " in front if it lacks that [default: the bot's own]
+    #[arg(long, help_heading = LOBBY, value_parser = NonEmptyStringValueParser::new())]
+    name: Option<String>,
+    /// The public queue to join [default: 1v1]
+    #[arg(long, help_heading = LOBBY, ignore_case = true)]
+    queue: Option<PublicQueue>,
+    /// Join this private room instead
+    #[arg(long, help_heading = LOBBY, conflicts_with = "queue")]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    room: Option<String>,
+    /// How many games to play [default: 1]
+    #[arg(long, help_heading = LOBBY, value_name = "N", value_parser = parse_games)]
+    games: Option<NonZeroU32>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum PublicQueue {
+    #[value(name = "1v1")]
+    Duel,
+    #[value(name = "ffa", alias = "free-for-all")]
+    FreeForAll,
+}
+
+#[derive(clap::Args)]
+pub struct KeeperArgs {
+    /// The bot, as JSON
+    bot: String,
+}
+
+#[derive(Serialize)]
+struct Json {
+    #[serde(flatten)]
+    tally: Tally,
+    interrupted: bool,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let address = Address::parse(&args.server)?;
+    if args.bot.iter().any(|word| word == SEPARATOR) {
+        let remedy = "the server finds the opponents; run `connect` once for each bot";
+        return Err(Refusal::new("`connect` takes one bot", remedy).into());
+    }
+    let entrant = Entrant::resolve(&args.bot, &env::current_dir()?, games::find("generals")?)?;
+    let wishes = args.wishes(&entrant)?;
+    let bridge = Bridge { address, entrant, wishes, user_id: user_id()?, is_quiet: args.json };
+
+    let (tally, ending) = bridge.run()?;
+    if args.json && !ending.as_ref().is_err_and(|error| error.is::<Refusal>()) {
+        let interrupted = matches!(ending, Ok(Ending::Interrupted { .. }));
+        report::print_json(&Json { tally, interrupted })?;
+    } else if tally.games > 1 {
+        report::print(&format!("Won {} of {}\n", tally.wins, text::count(tally.games, "game")))?;
+    }
+    ending.map(ExitCode::from)
+}
+
+pub fn keep(args: &KeeperArgs) -> Result<()> {
+    bridge::keep(&serde_json::from_str(&args.bot)?, env::var("SHOWDOWN_SEED")?.parse()?)
+}
+
+impl Args {
+    fn wishes(&self, entrant: &Entrant) -> Result<Option<Wishes>, Refusal> {
+        let Self { name, queue, room, games, .. } = self;
+        if entrant.is_process() {
+            if name.is_none() && queue.is_none() && room.is_none() && games.is_none() {
+                return Ok(None);
+            }
+            return Err(Refusal::new(
+                "--name, --queue, --room and --games are for plugins and built-ins",
+                "leave them out; a process prints `set_username` and a join command itself",
+            ));
+        }
+        let queue = match (room, queue) {
+            (Some(room), _) => Queue::Private(room.clone()),
+            (None, Some(PublicQueue::FreeForAll)) => Queue::FreeForAll,
+            (None, Some(PublicQueue::Duel) | None) => Queue::Duel,
+        };
+        Ok(Some(Wishes { name: name.clone(), queue, games: games.unwrap_or(NonZeroU32::MIN) }))
+    }
+}
+
+fn user_id() -> Result<String, Refusal> {
+    match env::var(USER_ID).as_deref().map(text::trim) {
+        Ok("") | Err(env::VarError::NotPresent) => Ok(format!("{:032x}", rand::random::<u128>())),
+        Ok(user_id) => Ok(user_id.into()),
+        Err(_) => Err(Refusal::new(format!("{USER_ID} is not UTF-8"), "mend it, or unset it")),
+    }
+}
+
+fn parse_games(word: &str) -> Result<NonZeroU32, &'static str> {
+    word.parse().map_err(|_| "give a whole number of 1 or more")
+}

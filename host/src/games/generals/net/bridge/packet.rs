@@ -1,0 +1,185 @@
+//! The text frames of Engine.IO 3 and 4, with the socket.io packets inside them.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub const PING: &str = "2";
+pub const PONG: &str = "3";
+pub const JOIN: &str = "40";
+pub const LEAVE: &str = "41";
+
+#[derive(Debug, PartialEq)]
+pub enum Packet {
+    Open(Handshake),
+    /// With the text that the pong must repeat.
+    Ping(String),
+    /// The default namespace has let us in. Only version 4 gives an id.
+    Joined {
+        has_id: bool,
+    },
+    Refused(String),
+    Closed,
+    Event(Event),
+    /// What the server acknowledges an event with.
+    Answer(Vec<Value>),
+    /// Nothing that a bot needs: a pong, a binary event, another namespace.
+    Other,
+}
+
+/// The times are in milliseconds.
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Handshake {
+    pub ping_interval: f64,
+    pub ping_timeout: f64,
+    pub max_payload: Option<f64>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Event {
+    pub name: String,
+    pub arguments: Vec<Value>,
+}
+
+/// The frame for an event, which is an array of its name and its arguments.
+pub fn emit(event: &Value) -> String {
+    format!("42{event}")
+}
+
+/// The same, asking for an [`Answer`](Packet::Answer).
+pub fn ask(event: &Value) -> String {
+    format!("420{event}")
+}
+
+impl Packet {
+    pub fn read(frame: &str) -> Option<Self> {
+        Some(match frame.split_at_checked(1)? {
+            ("0", handshake) => Self::Open(read_json(handshake)?),
+            ("1", _) => Self::Closed,
+            (PING, text) => Self::Ping(text.into()),
+            (PONG | "5" | "6", _) => Self::Other,
+            ("4", message) => Self::read_message(message)?,
+            _ => return None,
+        })
+    }
+
+    fn read_message(message: &str) -> Option<Self> {
+        let (kind, rest) = message.split_at_checked(1)?;
+        let (namespace, rest) = if rest.starts_with('/') {
+            rest.split_once(',').unwrap_or((rest, ""))
+        } else {
+            ("/", rest)
+        };
+        let after_id = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        Some(match kind {
+            _ if namespace != "/" => Self::Other,
+            "0" => Self::Joined { has_id: !rest.is_empty() },
+            "1" => Self::Closed,
+            "2" => {
+                let mut parts = read_json::<Vec<Value>>(after_id)?.into_iter();
+                match parts.next()? {
+                    Value::String(name) => Self::Event(Event { name, arguments: parts.collect() }),
+                    _ => Self::Other,
+                }
+            }
+            "3" => Self::Answer(read_json(after_id)?),
+            "4" => Self::Refused(read_json(rest).map_or_else(|| rest.into(), |it| wording(&it))),
+            "5" | "6" => Self::Other,
+            _ => return None,
+        })
+    }
+}
+
+/// The text of a server's message, which is a string or an object that holds one.
+pub fn wording(message: &Value) -> String {
+    match message.get("message").unwrap_or(message) {
+        Value::String(text) => text.clone(),
+        Value::Null => String::new(),
+        other => other.to_string(),
+    }
+}
+
+fn read_json<T: DeserializeOwned>(json: &str) -> Option<T> {
+    serde_json::from_str(json).or_else(|_| serde_json::from_str(&mend_surrogates(json))).ok()
+}
+
+/// JavaScript escapes half a surrogate pair, as left by a name or a chat line that was cut in an
+/// emoji, and serde refuses that. No other player may end our game so.
+fn mend_surrogates(json: &str) -> String {
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let (mut mended, mut rest) = (String::new(), json);
+    while let Some(backslash) = rest.find('\\') {
+        let (plain, escape) = rest.split_at(backslash);
+        let (length, is_whole) = match (unit(escape), escape.get(6..).and_then(unit)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => (12, true),
+            (Some(0xd800..0xe000), _) => (6, false),
+            _ => (if escape.starts_with("\\\\") { 2 } else { 1 }, true),
+        };
+        mended.extend([plain, if is_whole { &escape[..length] } else { "\u{fffd}" }]);
+        rest = &escape[length..];
+    }
+    mended + rest
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use serde_json::json;
+
+    use super::*;
+
+    fn event(name: &str, arguments: Vec<Value>) -> Option<Packet> {
+        Some(Packet::Event(Event { name: name.into(), arguments }))
+    }
+
+    #[test]
+    fn frames_of_both_versions_are_read() {
+        for (frame, packet) in [
+            ("2probe", Some(Packet::Ping("probe".into()))),
+            ("40", Some(Packet::Joined { has_id: false })),
+            (r#"40{"sid":"a"}"#, Some(Packet::Joined { has_id: true })),
+            (r#"44"full""#, Some(Packet::Refused("full".into()))),
+            (r#"44{"message":"full"}"#, Some(Packet::Refused("full".into()))),
+            (r#"42/,17["a",1]"#, event("a", vec![json!(1)])),
+            (r#"42/admin,["a"]"#, Some(Packet::Other)),
+            ("430[null]", Some(Packet::Answer(vec![Value::Null]))),
+            ("42[]", None),
+            ("42{", None),
+            ("", None),
+        ] {
+            assert_eq!(Packet::read(frame), packet, "{frame}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn an_event_comes_back_from_its_frame(name: String, text: String, number: i64) {
+            let sent = json!([name, text, number]);
+            for frame in [emit(&sent), ask(&sent)] {
+                prop_assert_eq!(Packet::read(&frame), event(&name, vec![json!(text), json!(number)]));
+            }
+        }
+
+        #[test]
+        fn any_javascript_string_is_read(
+            units in vec(prop_oneof![0xd7fe..0xd802_u16, 0xdbfe..0xdc02_u16, any::<u16>()], 0..8)
+        ) {
+            let escaped: String = units.iter().map(|unit| format!("\\u{unit:04x}")).collect();
+            let text = format!("\\ud800{}", String::from_utf16_lossy(&units));
+            let read = Packet::read(&format!(r#"42["a","\\ud800{escaped}"]"#));
+            prop_assert_eq!(read, event("a", vec![json!(text)]));
+        }
+
+        #[test]
+        fn no_frame_cut_short_is_an_event(text in r#"[\\ud8"é\]]{0,12}"#, cut in 0_usize..40) {
+            let frame = emit(&json!(["é", text]));
+            let start: String = frame.chars().take(cut).collect();
+            prop_assert_eq!(matches!(Packet::read(&start), Some(Packet::Event(_))), start == frame);
+        }
+    }
+}
