@@ -15,9 +15,17 @@ impl Desk {
         let desk = Self::new();
         desk.link("bots", &repository("bots"));
         desk.link("scripted.sh", &fixture("showdown/scripted.sh"));
-        for name in
-            ["conqueror", "copycat", "expander", "faulty", "predictor", "randomizer", "shuffler"]
-        {
+        for name in [
+            "conqueror",
+            "copycat",
+            "expander",
+            "faulty",
+            "hunter",
+            "nash",
+            "predictor",
+            "randomizer",
+            "shuffler",
+        ] {
             desk.link(&format!("lib{name}.so"), &plugin(name));
         }
         desk

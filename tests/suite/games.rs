@@ -20,7 +20,7 @@ pub const GAMES: &[Game] = &[
     Game {
         name: "showdown",
         options: "--game showdown",
-        strategies: &["randomizer", "copycat Tuco reload", "shuffler Blondie 1"],
+        strategies: &["randomizer", "copycat Tuco reload", "shuffler Blondie 1", "nash", "hunter"],
         python_bot: "bots/python/duelist.py",
         c_plugin: Some("plugins/sheriff/sheriff.c"),
         c_process: Some("bots/c/hothead.c"),

@@ -26,6 +26,7 @@ mod sandbox;
 mod scripts;
 mod serve;
 mod signals;
+mod solved_duel;
 mod start_up;
 mod starters;
 mod statistics;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use crate::error::{self, Refusal};
+use crate::games::{self, Analysis};
 use crate::record::{self, MatchResult, Record, Replay};
 use crate::report::{self, single};
 use crate::text;
@@ -28,6 +29,9 @@ pub struct Args {
     /// Write a match of generals as an official replay: OUT.gior or OUT.gioreplay
     #[arg(long, value_name = "OUT", conflicts_with = "at")]
     export: Option<PathBuf>,
+    /// Judge each move of a duel against best play and, without --index, list each bot's habits
+    #[arg(long, conflicts_with = "export")]
+    analyze: bool,
     /// Print one JSON object and nothing else on stdout
     #[arg(long)]
     json: bool,
@@ -39,10 +43,14 @@ struct Json<'a> {
     result: &'a MatchResult,
     #[serde(skip_serializing_if = "Option::is_none")]
     board: Option<serde_json::Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    analysis: Option<Analysis>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    habits: Option<Analysis>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let record = record::open(&args.file, args.index, args.seed)?;
+    let (record, mut rest) = record::open(&args.file, args.index, args.seed)?;
     let replay = Replay::of(&record, args.at).map_err(|error| {
         let (file, index) = (args.file.display(), record.result.index);
         let error = text::printable(&format!("{error:#}"));
@@ -51,6 +59,10 @@ pub fn run(args: &Args) -> Result<()> {
             "its line has been changed or is from a newer release; record the match again",
         )
     })?;
+    let analyst = args.analyze.then(|| games::analyst(replay.game)).transpose()?;
+    let analysis = analyst.map(|it| it.turns(&record, &replay.result)).transpose()?;
+    let surveyor = analyst.filter(|_| args.index.is_none());
+    let habits = surveyor.map(|it| it.habits(&record, &mut rest)).transpose()?;
     if let Some(out) = &args.export {
         export(&record, &replay, &args.file, out)?;
     }
@@ -58,15 +70,18 @@ pub fn run(args: &Args) -> Result<()> {
         return report::print_json(&Json {
             result: &replay.result,
             board: replay.playback.board(),
+            analysis,
+            habits,
         });
     }
     if let Some(out) = &args.export {
         return report::print(&format!("{}Wrote {}\n", single::verdict(&replay), out.display()));
     }
     report::print(&single::paragraphs(&[
-        &replay.story,
+        analysis.as_ref().map_or(&replay.story, |analysis| &analysis.text),
         &single::faults(&replay),
         &single::verdict(&replay),
+        &habits.map(|habits| habits.text).unwrap_or_default(),
     ]))
 }
 

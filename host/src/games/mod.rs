@@ -1,6 +1,7 @@
 //! What a game has to supply. Transports, clocks, records and reports are built on these traits,
 //! and know no game by name.
 
+mod analyst;
 mod dialogue;
 pub mod generals;
 mod huaquan;
@@ -20,6 +21,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use showdown_plugin_api::abi::{Protocol, TableOf};
 
+pub use analyst::{Analysis, Analyst, analyst};
 pub use dialogue::{Dialogue, Listener, Lull, Nonsense, OneLine, Wait};
 pub use registry::{AnyGame, GAMES, find};
 
@@ -43,6 +45,7 @@ pub trait Game: Rules + Wire + Commentary {
     /// What `showdown new` makes a bot from.
     const STARTERS: Option<Sources> = None;
     const REPLAY_FORMAT: Option<&'static dyn ReplayFormat> = None;
+    const ANALYST: Option<&'static dyn Analyst> = None;
 }
 
 /// The files in which a game is kept outside this program. An error is a clause about the file.

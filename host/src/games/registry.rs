@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::generals::Generals;
 use super::huaquan::Huaquan;
 use super::showdown::Showdown;
-use super::{About, Game, ReplayFormat};
+use super::{About, Analyst, Game, ReplayFormat};
 use crate::bot::Guest;
 use crate::entrant::InProcess;
 use crate::error::Refusal;
@@ -52,6 +52,7 @@ pub trait AnyGame: Sync {
     fn builtins(&self) -> Vec<About>;
     fn starters(&self) -> Option<Sources>;
     fn replay_format(&self) -> Option<&'static dyn ReplayFormat>;
+    fn analyst(&self) -> Option<&'static dyn Analyst>;
     /// The limits, given the user's own if there are any.
     fn limits(&self, options: &Value, start: Typed, answer: Typed) -> Result<Limits>;
     fn check_options(&self, options: &Value, seats: usize) -> Result<()>;
@@ -103,6 +104,10 @@ impl<G: Game> AnyGame for Entry<G> {
 
     fn replay_format(&self) -> Option<&'static dyn ReplayFormat> {
         G::REPLAY_FORMAT
+    }
+
+    fn analyst(&self) -> Option<&'static dyn Analyst> {
+        G::ANALYST
     }
 
     fn limits(&self, options: &Value, start: Typed, answer: Typed) -> Result<Limits> {

@@ -71,50 +71,82 @@ pub fn unreadable(path: &Path, error: &io::Error) -> Refusal {
     Refusal::new(cause, "name a file that --record wrote, or an official replay")
 }
 
-/// The first record with this index and seed, where `None` stands for any. A damaged line loses
-/// only itself.
-pub fn find_record(
-    file: impl Read,
-    path: &Path,
+/// The lines of a file that have this index and seed, where `None` stands for any.
+pub struct Records {
+    file: BufReader<Box<dyn Read>>,
+    path: PathBuf,
     index: Option<u64>,
     seed: Option<u64>,
-) -> Result<Record> {
-    let shown = path.display();
-    let unreadable = |error| unreadable(path, &error);
-    let mut file = BufReader::new(file);
-    let (mut line, mut others, mut first_damaged) = (Vec::new(), 0_u64, None);
-    for number in 1_u64.. {
-        line.clear();
-        match (&mut file).take(LINE_LIMIT).read_until(b'\n', &mut line).map_err(unreadable)? {
-            0 => break,
-            length if length as u64 == LINE_LIMIT => {
-                let cause = format!("line {number} is over {} MiB", LINE_LIMIT >> 20);
-                bail!(unreadable(io::Error::other(cause)));
+    lines_read: u64,
+    others: u64,
+    damaged: u64,
+    first_damaged: Option<(u64, serde_json::Error)>,
+}
+
+impl Records {
+    pub fn new(file: Box<dyn Read>, path: &Path, index: Option<u64>, seed: Option<u64>) -> Self {
+        let (file, path) = (BufReader::new(file), path.into());
+        Self { file, path, index, seed, lines_read: 0, others: 0, damaged: 0, first_damaged: None }
+    }
+
+    /// How many lines so far were damaged. Each loses only itself.
+    pub fn damaged(&self) -> u64 {
+        self.damaged
+    }
+
+    /// The next record, or `None` at the end of the file.
+    pub fn read(&mut self) -> Result<Option<Record>> {
+        let unreadable = |error| unreadable(&self.path, &error);
+        let mut line = Vec::new();
+        loop {
+            line.clear();
+            self.lines_read += 1;
+            let number = self.lines_read;
+            let mut file = (&mut self.file).take(LINE_LIMIT);
+            match file.read_until(b'\n', &mut line).map_err(unreadable)? {
+                0 => return Ok(None),
+                length if length as u64 == LINE_LIMIT => {
+                    let cause = format!("line {number} is over {} MiB", LINE_LIMIT >> 20);
+                    bail!(unreadable(io::Error::other(cause)));
+                }
+                _ => {}
             }
-            _ => {}
-        }
-        let json = text::decode(&line);
-        match read_if_wanted(text::trim(&json), index, seed) {
-            Ok(Line::Wanted(record)) => return Ok(*record),
-            Ok(Line::Other) => others += 1,
-            Ok(Line::Blank) => {}
-            Ok(Line::Newer(version)) => bail!(Refusal::new(
-                format!("line {number} of {shown} is a record of version {version}"),
-                format!("this release reads version {VERSION}; install a newer one"),
-            )),
-            Err(error) => first_damaged = first_damaged.or(Some((number, error))),
+            match read_if_wanted(text::trim(&text::decode(&line)), self.index, self.seed) {
+                Ok(Line::Wanted(record)) => return Ok(Some(*record)),
+                Ok(Line::Other) => self.others += 1,
+                Ok(Line::Blank) => {}
+                Ok(Line::Newer(version)) => bail!(Refusal::new(
+                    format!(
+                        "line {number} of {} is a record of version {version}",
+                        self.path.display()
+                    ),
+                    format!("this release reads version {VERSION}; install a newer one"),
+                )),
+                Err(error) => {
+                    self.damaged += 1;
+                    self.first_damaged.get_or_insert((number, error));
+                }
+            }
         }
     }
-    let damage = first_damaged.map_or(String::new(), |(number, error)| {
-        format!("; line {number} is damaged: {}", text::shorten(&error.to_string(), 100))
-    });
-    bail!(match others {
-        0 => unreadable(io::Error::other(format!("it holds no record{damage}"))),
-        _ => Refusal::new(
-            format!("{shown} has {}, but not that one{damage}", text::count(others, "match")),
-            "--index and --seed choose by the fields of those names in its lines",
-        ),
-    })
+
+    /// The next record, or why there is none.
+    pub fn expect_one(&mut self) -> Result<Record> {
+        if let Some(record) = self.read()? {
+            return Ok(record);
+        }
+        let damage = self.first_damaged.as_ref().map_or(String::new(), |(number, error)| {
+            format!("; line {number} is damaged: {}", text::shorten(&error.to_string(), 100))
+        });
+        let (shown, others) = (self.path.display(), text::count(self.others, "match"));
+        bail!(match self.others {
+            0 => unreadable(&self.path, &io::Error::other(format!("it holds no record{damage}"))),
+            _ => Refusal::new(
+                format!("{shown} has {others}, but not that one{damage}"),
+                "--index and --seed choose by the fields of those names in its lines",
+            ),
+        })
+    }
 }
 
 enum Line {

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub use file::RecordFile;
+pub use file::{RecordFile, Records};
 pub use open::open;
 pub use playback::{Playback, PlaybackOf, Replay};
 
@@ -54,7 +54,7 @@ pub struct Record {
     options: serde_json::Value,
     moves: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    cut: Option<Cut>,
+    pub cut: Option<Cut>,
 }
 
 /// What is known of a match at its end.

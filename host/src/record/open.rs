@@ -7,35 +7,39 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use super::Record;
-use super::file::{find_record, unreadable};
+use super::file::{Records, unreadable};
 use crate::error::{self, Refusal};
 use crate::games::GAMES;
 
 /// So much of a file's start tells its kind.
 const HEAD: u64 = 1 << 20;
 
-/// The first match with this index and seed, where `None` stands for any. The file is read once, so
-/// it may be a pipe.
-pub fn open(path: &Path, index: Option<u64>, seed: Option<u64>) -> Result<Record> {
+/// The first match with this index and seed, where `None` stands for any, and the rest of them. The
+/// file is read once, so it may be a pipe.
+pub fn open(path: &Path, index: Option<u64>, seed: Option<u64>) -> Result<(Record, Records)> {
     let mut head = Vec::new();
     let file = File::open(path).and_then(|file| {
         (&file).take(HEAD).read_to_end(&mut head)?;
         io::Result::Ok(file)
     });
-    let mut file = head.as_slice().chain(file.map_err(|error| unreadable(path, &error))?);
+    let file = file.map_err(|error| unreadable(path, &error))?;
     let mut formats = GAMES.iter().filter_map(|game| game.replay_format());
-    let Some(format) = formats.find(|format| format.recognises(path, &head)) else {
-        return find_record(file, path, index, seed);
+    let format = formats.find(|format| format.recognises(path, &head));
+    let mut file = io::Cursor::new(head).chain(file);
+    let Some(format) = format else {
+        let mut records = Records::new(Box::new(file), path, index, seed);
+        return Ok((records.expect_one()?, records));
     };
     let shown = path.display();
     ensure!(
         index.max(seed) <= Some(0),
         Refusal::new(format!("{shown} holds one match"), "leave out --index and --seed")
     );
-    Ok(format.import(&mut file).map_err(|error| {
+    let record = format.import(&mut file).map_err(|error| {
         Refusal::new(
             format!("cannot replay {shown}: {}", error::in_brief(&error)),
             "fetch a damaged file again; rules that are not implemented need a newer release",
         )
-    })?)
+    })?;
+    Ok((record, Records::new(Box::new(io::empty()), path, index, seed)))
 }

@@ -1,16 +1,17 @@
 //! Showdown, the gun duel.
 
+mod analysis;
 mod commentary;
 mod rules;
 mod wire;
 
-use showdown_bots::showdown::{Copycat, Randomizer, Shuffler};
+use showdown_bots::showdown::{Copycat, Hunter, Nash, Randomizer, Shuffler};
 use showdown_plugin_api::abi::Table;
 use showdown_plugin_api::showdown::Abi;
 
 pub use rules::Showdown;
 
-use super::{Builtin, Game};
+use super::{Analyst, Builtin, Game};
 use crate::starter::{self, Sources};
 
 impl Game for Showdown {
@@ -35,5 +36,18 @@ impl Game for Showdown {
             "a shot among N (2) dodges, then a reload among N dodges",
             Table::of::<Abi, Shuffler>(),
         ),
+        Builtin::new(
+            "nash",
+            "[NAME]",
+            "the exact solution, which nothing beats on average",
+            Table::of::<Abi, Nash>(),
+        ),
+        Builtin::new(
+            "hunter",
+            "[NAME]",
+            "as nash, until it sees a habit to exploit",
+            Table::of::<Abi, Hunter>(),
+        ),
     ];
+    const ANALYST: Option<&'static dyn Analyst> = Some(&analysis::Solver);
 }

@@ -1,0 +1,3 @@
+//! `builtin:nash` as a plugin.
+
+showdown_plugin_api::export!(showdown: showdown_bots::showdown::Nash);
