@@ -4,6 +4,7 @@
 
 mod bridge;
 mod bridge_faults;
+mod bridge_serve;
 mod bridge_stage;
 mod bulk;
 mod c_plugin;
