@@ -86,9 +86,7 @@ impl Store {
 
     /// The file, and the one that SQLite keeps beside it during a write.
     pub fn files(&self) -> [PathBuf; 2] {
-        let mut journal = self.path.clone().into_os_string();
-        journal.push("-journal");
-        [self.path.clone(), journal.into()]
+        [self.path.clone(), journal_of(&self.path)]
     }
 
     /// Waits until no other process uses the file, and keeps all out until the store is dropped.
@@ -162,6 +160,13 @@ impl Format {
         }
         Ok(transaction.commit()?)
     }
+}
+
+/// The file that SQLite keeps beside this one during a write.
+pub fn journal_of(path: &Path) -> PathBuf {
+    let mut journal = path.as_os_str().to_owned();
+    journal.push("-journal");
+    journal.into()
 }
 
 fn read_header(path: &Path) -> io::Result<Vec<u8>> {

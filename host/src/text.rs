@@ -70,11 +70,12 @@ pub fn bot_name(given: &str, label: &str) -> String {
 /// Numbers each name that an earlier one already has.
 pub fn tell_apart<'a>(names: impl IntoIterator<Item = &'a mut String>) {
     let mut taken = std::collections::HashSet::new();
+    let mut last_numbers = std::collections::HashMap::new();
     for name in names {
         let given = name.clone();
-        let mut number = 1;
+        let number = last_numbers.entry(given.clone()).or_insert(1);
         while !taken.insert(name.clone()) {
-            number += 1;
+            *number += 1;
             *name = format!("{given} ({number})");
         }
     }

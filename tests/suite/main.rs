@@ -31,5 +31,6 @@ mod solved_duel;
 mod start_up;
 mod starters;
 mod statistics;
+mod tournament;
 mod transports;
 mod usage;

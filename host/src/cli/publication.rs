@@ -15,6 +15,10 @@ pub struct Publication {
 }
 
 impl Publication {
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.csv.iter()
+    }
+
     /// Refuses now what could not be written after hours of play.
     pub fn check(&self, database: Option<&Path>) -> Result<()> {
         self.csv.iter().try_for_each(|path| OutputFile(path).check(database))

@@ -1,6 +1,6 @@
 //! The command that plays one match of a run again.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,17 @@ pub struct Rerun {
 }
 
 impl Rerun {
+    /// For bots whose words hold in `folder`. A file among the options is still found from there.
+    pub fn within(mut self, folder: Option<PathBuf>) -> Self {
+        let files = self.options.iter_mut().filter(|word| Path::new(word).is_file());
+        for word in files.filter(|_| folder.is_some()) {
+            if let Ok(path) = std::path::absolute(&*word) {
+                *word = path.to_string_lossy().into();
+            }
+        }
+        Self { folder, ..self }
+    }
+
     /// For a shell. `bots` has each seat's words.
     pub fn command(&self, seed: u64, index: u64, bots: &[&[String]]) -> String {
         let mut program = PathBuf::from(std::env::args_os().next().unwrap_or("showdown".into()));

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::ledger::Attendance;
 use super::{Ledger, Shard};
 use crate::error::Refusal;
 use crate::run::{Rerun, Terms};
@@ -54,11 +55,13 @@ impl Charter {
         self.members.iter().position(|member| member.key == key)
     }
 
-    /// Takes over the results of `stored`. A bot that never started gets new tries.
+    /// Takes over the results of `stored`. A bot that never started gets new tries, but not in a
+    /// Swiss, whose later pairings rest on its absence.
     pub fn continue_from(&self, stored: &Self, ledger: Ledger) -> Result<Ledger, Refusal> {
         self.check_continues(stored, &ledger)?;
         let members = stored.members.iter().zip(ledger.attendance(stored.members.len()));
-        let places = members.map(|(old, seen)| self.place_of(&old.key).filter(|_| seen.starts > 0));
+        let is_kept = |seen: Attendance| seen.starts > 0 || self.format == Format::Swiss;
+        let places = members.map(|(old, seen)| self.place_of(&old.key).filter(|_| is_kept(seen)));
         Ok(ledger.reseat(&places.collect::<Vec<_>>()))
     }
 

@@ -1,7 +1,7 @@
 //! A tournament in a SQLite file.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use rusqlite::{OptionalExtension, Transaction, params};
@@ -35,10 +35,6 @@ impl Database {
 
     pub fn look_into(path: &Path) -> Result<Self> {
         Store::open(path, &FORMAT, Access::Read).map(Self)
-    }
-
-    pub fn files(&self) -> [PathBuf; 2] {
-        self.0.files()
     }
 
     /// What the file holds, unless it is new.
@@ -75,9 +71,8 @@ impl Database {
             let first = number("first_index")?;
             let is_sound = (1..=charter.games.saturating_sub(first)).contains(&stretch.games)
                 && stretch.wins[0].saturating_add(stretch.wins[1]) <= stretch.games;
-            let (Some(one), Some(other), true) =
-                (place("first_bot")?, place("second_bot")?, is_sound)
-            else {
+            let bots = place("first_bot")?.zip(place("second_bot")?);
+            let Some((one, other)) = bots.filter(|(one, other)| is_sound && one != other) else {
                 bail!(damaged("a result does not fit the tournament"));
             };
             ledger.add(Seating { round: row.get("round")?, bots: [one, other] }, first, stretch);

@@ -2,27 +2,16 @@
 
 use std::collections::VecDeque;
 use std::ops::{ControlFlow, Range};
-use std::path::PathBuf;
 
 use anyhow::Result;
-use indicatif::ProgressBar;
 
 use super::ledger::{Attendance, Stretch};
 use super::schedule::Seating;
 use super::swiss::Swiss;
-use super::{Charter, Format, Ledger, Scribe};
+use super::{Charter, Format, Ledger, Outputs};
 use crate::error::Refusal;
 use crate::games;
-use crate::record::RecordFile;
 use crate::run::{Block, Plan, Programme, Stint, TRIES_TO_START};
-
-/// Where results go as they come.
-pub struct Outputs {
-    pub scribe: Option<Scribe>,
-    pub records: Option<RecordFile>,
-    pub log_folder: Option<PathBuf>,
-    pub progress: ProgressBar,
-}
 
 pub struct Director {
     pub charter: Charter,
@@ -35,6 +24,9 @@ pub struct Director {
     /// Its entrants are all the members.
     template: Plan,
     has_map: bool,
+    /// The matches that earlier runs played.
+    inherited: u64,
+    /// In the rounds that have begun, so that a resumed Swiss gives a bot up when an unbroken one does.
     attendance: Vec<Attendance>,
     is_given_up: Vec<bool>,
     swiss: Swiss,
@@ -50,8 +42,9 @@ impl Director {
         let bots = charter.members.len();
         Ok(Self {
             has_map: games::find(&template.game)?.has_map(),
-            attendance: ledger.attendance(bots),
-            is_given_up: vec![false; bots],
+            inherited: ledger.games(),
+            attendance: vec![Attendance::default(); bots],
+            is_given_up: charter.members.iter().map(|member| member.refusal.is_some()).collect(),
             swiss: Swiss::new(bots),
             played: 0,
             byes: Vec::new(),
@@ -88,6 +81,10 @@ impl Director {
         self.seatings = pairings.into_iter().flat_map(both_ways).collect();
         self.waiting = self.seatings.clone().into();
         self.next_round += 1;
+        for seating in self.seatings.clone() {
+            self.take_attendance(seating, &self.ledger.total(seating));
+        }
+        self.give_up_absent(0..self.attendance.len());
         self.show_what_is_left();
         true
     }
@@ -121,26 +118,31 @@ impl Director {
         let rounds_left = u64::from(self.charter.rounds - self.next_round);
         let later = rounds_left * self.charter.games * self.seatings.len() as u64 / 2;
         let left: u64 = gaps.map(|gap| gap.end - gap.start).sum();
-        self.outputs.progress.set_length(self.played + left + later);
+        let (progress, done) = (&self.outputs.progress, self.inherited + self.played);
+        progress.set_position(done);
+        progress.set_length(done + left + later);
+        if self.played == 0 {
+            // What was inherited took no time, and says nothing of the pace.
+            progress.reset_eta();
+        }
+    }
+
+    fn take_attendance(&mut self, seating: Seating, stretch: &Stretch) {
+        (0..2).for_each(|seat| self.attendance[seating.bots[seat]].count(stretch, seat));
+    }
+
+    fn give_up_absent(&mut self, bots: impl IntoIterator<Item = usize>) {
+        for bot in bots {
+            if matches!(self.attendance[bot], Attendance { starts: 0, matches: TRIES_TO_START.. }) {
+                self.give_up(bot);
+            }
+        }
     }
 
     fn give_up(&mut self, bot: usize) {
         if !std::mem::replace(&mut self.is_given_up[bot], true) {
             self.show_what_is_left();
         }
-    }
-
-    /// A subfolder for each seating, since two can have the same seed.
-    fn log_folder(&self, seating: Seating) -> Result<Option<PathBuf>> {
-        let Some(logs) = &self.outputs.log_folder else { return Ok(None) };
-        let [first, second] = seating.bots.map(|bot| {
-            let label = self.template.entrants[bot].label.chars().take(32);
-            let plain = label.map(|c| if c.is_alphanumeric() { c } else { '_' });
-            format!("{}-{}", bot + 1, plain.collect::<String>())
-        });
-        let folder = logs.join(format!("{first}-vs-{second}"));
-        std::fs::create_dir_all(&folder)?;
-        Ok(Some(folder))
     }
 }
 
@@ -163,7 +165,7 @@ impl Programme for Director {
                 tag: seating,
                 plan,
                 indexes,
-                log_folder: self.log_folder(seating)?,
+                log_folder: self.outputs.log_folder_for(seating, &self.template.entrants)?,
             }));
         }
         Ok(None)
@@ -196,16 +198,12 @@ impl Programme for Director {
         }
         let stretch = Stretch::of(block);
         self.played += stretch.games;
-        self.outputs.progress.set_position(self.played);
-        for (seat, bot) in seating.bots.into_iter().enumerate() {
-            self.attendance[bot].count(&stretch, seat);
-            if matches!(self.attendance[bot], Attendance { starts: 0, matches: TRIES_TO_START.. }) {
-                self.give_up(bot);
-            }
-        }
+        self.outputs.progress.set_position(self.inherited + self.played);
+        self.take_attendance(seating, &stretch);
         let (first, joined) = self.ledger.add(seating, first, stretch);
         let scribe = self.outputs.scribe.as_ref();
         let is_stored = scribe.is_none_or(|scribe| scribe.write((seating, first, joined.clone())));
+        self.give_up_absent(seating.bots);
         Ok(if is_stored { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     }
 }

@@ -71,6 +71,10 @@ impl Stretch {
 
 impl Attendance {
     pub fn count(&mut self, stretch: &Stretch, seat: usize) {
+        // A plugin that kills its worker at start-up ends the match before its opponent is tried.
+        if stretch.starts(1 - seat) == 0 && stretch.starts(seat) == stretch.games {
+            return;
+        }
         self.matches += stretch.games;
         self.starts += stretch.starts(seat);
     }
@@ -136,6 +140,10 @@ impl Ledger {
             .flat_map(|(&seating, all)| all.iter().map(move |(&first, it)| (seating, first, it)))
     }
 
+    pub fn games(&self) -> u64 {
+        self.stretches().map(|(_, _, stretch)| stretch.games).sum()
+    }
+
     pub fn attendance(&self, bots: usize) -> Vec<Attendance> {
         let mut attendance = vec![Attendance::default(); bots];
         for (seating, _, stretch) in self.stretches() {
@@ -157,20 +165,23 @@ impl Ledger {
     /// side that leaves more matches has its way.
     pub fn merge(&mut self, other: Self) {
         let union = |kept: &Stretches, added: &Stretches| {
-            let is_new = |(first, it): &(u64, Stretch)| {
-                overlapping(kept, *first..first + it.games).next().is_none()
-            };
-            kept.clone()
-                .into_iter()
-                .chain(added.clone().into_iter().filter(is_new))
-                .collect::<Stretches>()
+            let new = added.iter().filter(|&(&first, stretch)| is_new_to(kept, first, stretch));
+            kept.iter().chain(new).map(|(&first, it)| (first, it.clone())).collect::<Stretches>()
         };
         for (seating, theirs) in other.0 {
             let ours = self.0.entry(seating).or_default();
+            if theirs.iter().all(|(&first, stretch)| is_new_to(ours, first, stretch)) {
+                ours.extend(theirs);
+                continue;
+            }
             let games = |all: &Stretches| all.values().map(|stretch| stretch.games).sum::<u64>();
             *ours = std::cmp::max_by_key(union(&theirs, ours), union(ours, &theirs), games);
         }
     }
+}
+
+fn is_new_to(stretches: &Stretches, first: u64, stretch: &Stretch) -> bool {
+    overlapping(stretches, first..first + stretch.games).next().is_none()
 }
 
 /// The indexes of each stretch that has any of `indexes`.

@@ -7,6 +7,7 @@ mod charter;
 mod database;
 mod director;
 mod ledger;
+mod outputs;
 pub mod roster;
 mod schedule;
 mod scribe;
@@ -16,8 +17,9 @@ mod swiss;
 
 pub use charter::{Charter, Format, Member};
 pub use database::{Database, FORMAT};
-pub use director::{Director, Outputs};
+pub use director::Director;
 pub use ledger::Ledger;
+pub use outputs::Outputs;
 pub use scribe::Scribe;
 pub use shard::Shard;
 pub use standings::{Absentee, Row, Standings, Trouble};

@@ -36,7 +36,7 @@ impl Field {
             }
             [folder] if Path::new(folder).is_dir() => {
                 secret = Some(folder.into());
-                Roster::of_folder(folder, &here, args.settings.game()?)?
+                Roster::of_folder(folder, &here, &args.outputs(), args.settings.game()?)?
             }
             [path] if path.to_lowercase().ends_with(".toml") => {
                 let command = command();

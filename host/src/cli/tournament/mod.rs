@@ -3,7 +3,7 @@
 mod field;
 
 use std::num::NonZeroU16;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -18,7 +18,8 @@ use crate::entrant::{Bounds, Snapshot};
 use crate::error::Refusal;
 use crate::record::RecordFile;
 use crate::report::tournament::{Sitting, Summary};
-use crate::run::{Ending, Plan, Rerun, Supervisor};
+use crate::run::{Ending, Plan, Supervisor};
+use crate::store;
 use crate::tournament::roster::Entry;
 use crate::tournament::{
     Charter, Database, Director, FORMAT, Format, Ledger, Member, Outputs, Scribe, Shard, Standings,
@@ -87,7 +88,7 @@ fn play(args: &Args, field: &Field) -> Result<ExitCode> {
 
     let records = args.record.as_deref().map(RecordFile::open).transpose()?;
     let mut database = args.db.as_deref().map(Database::hold).transpose()?;
-    let mut charter = args.charter(field, &template, database.as_ref())?;
+    let mut charter = args.charter(field, &template)?;
     let mut ledger = Ledger::default();
     if let Some(database) = &mut database {
         if let Some((stored, results)) = database.load()? {
@@ -156,23 +157,19 @@ impl Args {
         self.publication.check(self.db.as_deref())
     }
 
-    fn charter(
-        &self,
-        field: &Field,
-        template: &Plan,
-        database: Option<&Database>,
-    ) -> Result<Charter> {
+    fn charter(&self, field: &Field, template: &Plan) -> Result<Charter> {
         let entries = &field.roster.entries;
-        let bounds = database.map(|database| self.bounds(database));
+        let bounds = self.db.is_some().then(|| self.bounds());
         let member = |entry: &Entry| {
             let snapshot = bounds.as_ref().map(|bounds| Snapshot::take(&entry.portable, bounds));
-            Ok(Member {
+            let digest = snapshot.transpose().map(|taken| taken.as_ref().map(Snapshot::digest));
+            Member {
                 key: entry.key.clone(),
                 name: entry.name.clone(),
                 words: entry.entrant.origin.words.clone(),
-                digest: snapshot.transpose()?.map(|it| it.digest()).unwrap_or_default(),
-                refusal: None,
-            })
+                refusal: digest.as_ref().err().map(Refusal::to_string),
+                digest: digest.ok().flatten().unwrap_or_default(),
+            }
         };
         Ok(Charter {
             terms: self.settings.terms()?,
@@ -181,19 +178,21 @@ impl Args {
             format: self.format,
             games: self.games,
             rounds: self.rounds.unwrap_or(Director::usual_rounds(self.format, entries.len())),
-            members: entries.iter().map(member).collect::<Result<_>>()?,
+            members: entries.iter().map(member).collect(),
             shards: self.shard.into_iter().collect(),
-            rerun: Rerun { folder: field.elsewhere.clone(), ..self.settings.rerun(template)? },
+            rerun: self.settings.rerun(template)?.within(field.elsewhere.clone()),
         })
     }
 
-    /// What the run writes is no part of a bot, even in its folder.
-    fn bounds(&self, database: &Database) -> Bounds {
-        let others = [&self.record, &self.settings.log].into_iter().flatten();
-        let others = others.filter_map(|path| Path::canonicalize(path).ok());
-        Bounds {
-            left_out: others.chain(database.files()).collect(),
-            sandboxed: self.settings.sandbox,
-        }
+    /// What the run writes, as far as it exists. It is no bot, and no part of one in whose folder it lies.
+    fn outputs(&self) -> Vec<PathBuf> {
+        let named = [&self.db, &self.record, &self.settings.log].into_iter().flatten();
+        let named = named.chain(self.publication.files());
+        let real = named.filter_map(|path| path.canonicalize().ok());
+        real.flat_map(|path| [store::journal_of(&path), path]).collect()
+    }
+
+    fn bounds(&self) -> Bounds {
+        Bounds { left_out: self.outputs(), sandboxed: self.settings.sandbox }
     }
 }

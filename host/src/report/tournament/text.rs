@@ -106,7 +106,7 @@ impl Summary<'_> {
                     format!("The gap between {one} and {other} is not significant.\n")
                 }
                 _ => format!(
-                    "From place {rank} to {last}, the gap to the next is not significant.\n"
+                    "In places {rank} to {last}, the gaps between neighbours are not significant.\n"
                 ),
             };
             rank = last + 1;

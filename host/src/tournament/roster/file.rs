@@ -71,8 +71,10 @@ impl File {
             let no_list =
                 || file.at(line, Refusal::new("`bots` is no list", format!("write it {EXAMPLE}")));
             let bots = value.get_ref().as_array().ok_or_else(no_list)?;
-            file.bots =
-                bots.iter().map(|bot| file.read_bot(bot, &source)).collect::<Result<_, _>>()?;
+            file.bots = bots
+                .iter()
+                .map(|bot| file.read_bot(bot, &source, options))
+                .collect::<Result<_, _>>()?;
         }
         Ok(file)
     }
@@ -92,11 +94,20 @@ impl File {
         mistake.within(&format!("{}, line {line}", self.path.display()))
     }
 
-    fn read_bot(&self, bot: &Spanned<DeValue>, source: &str) -> Result<Listed, Refusal> {
+    fn read_bot(
+        &self,
+        bot: &Spanned<DeValue>,
+        source: &str,
+        options: &[&str],
+    ) -> Result<Listed, Refusal> {
         let line = toml_file::line_at(source, bot.span().start);
         let (mut name, mut command) = (None, bot.get_ref().as_table().is_none().then_some(bot));
         for (key, value) in bot.get_ref().as_table().into_iter().flatten() {
             let line = toml_file::line_at(source, key.span().start);
+            if let Ok(option) = self.known_key(key.get_ref(), options, line) {
+                let cause = format!("`{option}` is an option of the tournament, not of a bot");
+                return Err(self.at(line, Refusal::new(cause, "put it above the first [[bots]]")));
+            }
             match self.known_key(key.get_ref(), &BOT_KEYS, line)? {
                 "name" => name = spell(value.get_ref()).filter(|name| !text::trim(name).is_empty()),
                 _ => command = Some(value),

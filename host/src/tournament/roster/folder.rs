@@ -1,6 +1,7 @@
 //! Finds the bots in a folder.
 
-use std::path::Path;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
 use super::{Entry, Roster, Skipped};
 use crate::entrant::Entrant;
@@ -10,14 +11,19 @@ use crate::text;
 
 /// They may have the run bit, as on a stick that was written under Windows.
 const SOURCES: &[&str] = &["c", "cc", "cpp", "go", "h", "rs"];
-const DOCUMENTS: &[&str] =
-    &["csv", "db", "docx", "html", "jsonl", "log", "md", "pdf", "toml", "txt", "zip"];
+const DOCUMENTS: &[&str] = &[
+    "class", "csv", "db", "docx", "gz", "html", "ipynb", "jpg", "json", "jsonl", "log", "md", "o",
+    "pdf", "png", "pyc", "toml", "txt", "xlsx", "zip",
+];
+const BARE_DOCUMENTS: &[&str] = &["copying", "licence", "license", "makefile", "readme"];
 
 impl Roster {
     /// The bots in `typed`, a path from `working_folder`, in the order of their file names.
+    /// `outputs` are what the run itself writes, without links.
     pub fn of_folder(
         typed: &str,
         working_folder: &Path,
+        outputs: &[PathBuf],
         game: &dyn AnyGame,
     ) -> Result<Self, Refusal> {
         let folder = working_folder.join(typed);
@@ -31,6 +37,8 @@ impl Roster {
             )
         })?;
         names.retain(|name| !name.as_encoded_bytes().starts_with(b".") && name != "__pycache__");
+        names
+            .retain(|name| !folder.join(name).canonicalize().is_ok_and(|it| outputs.contains(&it)));
         names.sort();
 
         let mut roster = Self::default();
@@ -58,11 +66,16 @@ impl Roster {
 }
 
 fn check_kind(path: &Path) -> Result<(), String> {
-    let extension = path.extension().unwrap_or_default();
-    let is_among = |known: &[&str]| known.iter().any(|it| extension.eq_ignore_ascii_case(it));
+    let is_among = |part: Option<&OsStr>, known: &[&str]| {
+        part.is_some_and(|part| known.iter().any(|it| part.eq_ignore_ascii_case(it)))
+    };
+    let is_document =
+        is_among(path.extension(), DOCUMENTS) || is_among(path.file_name(), BARE_DOCUMENTS);
     match path.is_file() {
-        true if is_among(SOURCES) => Err("it is source code; compile it first".into()),
-        true if is_among(DOCUMENTS) => Err("it is no program".into()),
+        true if is_among(path.extension(), SOURCES) => {
+            Err("it is source code; compile it first".into())
+        }
+        true if is_document => Err("it is no program".into()),
         false if !path.is_dir() => Err("it is no plain file".into()),
         _ => Ok(()),
     }

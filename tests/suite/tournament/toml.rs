@@ -1,0 +1,51 @@
+//! A tournament in a file.
+
+use super::*;
+
+const FILE: &str = r#"# Spring term
+games = 4
+seed = 7
+move_time = "30s"
+db = "t.db"
+
+[[bots]]
+name = "Zoë"
+command = "sh 'my bots/a.sh'"
+
+[[bots]]
+command = ["../victim.sh"]
+"#;
+
+#[test]
+fn it_is_read_as_people_save_it_with_paths_from_the_file() {
+    let desk = desk();
+    desk.write("term/my bots/a.sh", always("a", "shoot"));
+    desk.write("term/t.toml", format!("\u{feff}{}", FILE.replace('\n', "\r\n")));
+    let report = play(&desk, "term/t.toml");
+    assert_eq!(report["pairs"], json!([{"names": ["Zoë", "victim"], "wins": [4, 0], "draws": 0}]));
+    assert_eq!(report["seed"], 7);
+
+    let typed = desk.shell_json("cd term && showdown tournament --json --games 6 t.toml");
+    assert_eq!((&typed["games"], &typed["played"]), (&json!(6), &json!(2)));
+}
+
+#[test]
+fn a_mistake_is_reported_with_its_line() {
+    let desk = desk();
+    desk.write("term/my bots/a.sh", "");
+    for (right, wrong, cause, remedy) in [
+        ("games", "gmaes", "line 2: there is no key `gmaes`", "`games`"),
+        ("name", "nmae", "line 8: there is no key `nmae`", "`name`"),
+        ("[[bots]]", "[[bot]]", "line 7: there is no key `bot`", "`bots`"),
+        ("= 4", "= 0", "line 2: `games` cannot be `0`", "1.."),
+        ("\"30s\"", "30s", "line 4", "TOML"),
+        ("seed = 7", "format = 'cup'", "line 3: `format` cannot be `cup`", "swiss"),
+        ("seed = 7", "game = 'chess'", "line 3", "huaquan"),
+        ("seed = 7", "sandbox = 'yes'", "line 3", "true or false"),
+        ("../victim.sh", "./victim.sh", "line 11: there is no program", "path"),
+        ("\"Zoë\"", "\"Zoë\"\nseed = 1", "line 9: `seed` is an option", "above the first"),
+    ] {
+        desk.write("term/t.toml", FILE.replace(right, wrong).replace('\n', "\r\n"));
+        desk.shell("showdown tournament term/t.toml").expect_refusal(cause, remedy);
+    }
+}
