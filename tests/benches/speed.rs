@@ -8,7 +8,7 @@
 use std::time::Instant;
 use std::{env, fs, thread};
 
-use showdown_tests::{Desk, repository};
+use showdown_tests::{Desk, median, repository};
 
 const ROUNDS: usize = 3;
 
@@ -84,11 +84,6 @@ impl Race {
         let rounds = [(); ROUNDS].map(|()| [self.ours, self.baseline].map(rate));
         [0, 1].map(|side| median(rounds.map(|round| round[side])))
     }
-}
-
-fn median(mut rates: [f64; ROUNDS]) -> f64 {
-    rates.sort_by(f64::total_cmp);
-    rates[ROUNDS / 2]
 }
 
 /// Works on a thread of its own, because pinning lasts for a thread and all that it starts.

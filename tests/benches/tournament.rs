@@ -7,7 +7,7 @@
 use std::time::Instant;
 use std::{env, fs};
 
-use showdown_tests::Desk;
+use showdown_tests::{Desk, median};
 
 const ROUNDS: usize = 3;
 
@@ -55,9 +55,4 @@ fn rate(desk: &Desk, line: &str) -> f64 {
     let ran = desk.shell(line).expect_status(0);
     let seconds = start.elapsed().as_secs_f64();
     ran.json()["games"].as_f64().unwrap() / seconds
-}
-
-fn median(mut rates: [f64; ROUNDS]) -> f64 {
-    rates.sort_by(f64::total_cmp);
-    rates[ROUNDS / 2]
 }

@@ -10,9 +10,11 @@ mod running;
 mod server;
 mod shell;
 mod standalone;
+mod timing;
 
 pub use built::{binary, fixture, plugin, repository};
 pub use desk::{Desk, Ran};
 pub use packages::{node, python};
 pub use running::{Running, wait_until};
 pub use server::Server;
+pub use timing::median;
