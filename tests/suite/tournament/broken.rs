@@ -35,12 +35,13 @@ fn a_bot_that_vanishes_midway_keeps_its_results_and_can_come_back() {
     desk.shell_text("chmod +x fickle");
     let line = "--jobs 1 --db t.db ./fickle -vs- victim.sh -vs- killer.sh";
     let report = play(&desk, line);
+    // It forfeits the rest of its first seating, and is found missing at its second.
     assert_eq!(column(&report["left_out"], "bot"), ["./fickle"]);
-    assert_eq!((&report["games"], &report["unplayed"]), (&json!(11), &json!(19)));
+    assert_eq!((&report["games"], &report["unplayed"]), (&json!(15), &json!(15)));
 
     desk.shell_text("cp gone fickle");
     let report = play(&desk, line);
-    assert_eq!((&report["played"], &report["left_out"]), (&json!(19), &json!([])));
+    assert_eq!((&report["played"], &report["left_out"]), (&json!(15), &json!([])));
 }
 
 #[test]

@@ -43,8 +43,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 10)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
     games: u64,
-    /// Who meets whom
-    #[arg(long, default_value_t = Format::RoundRobin)]
+    /// Who meets whom: round-robin, gauntlet (the first bot against each other) or swiss
+    #[arg(long, default_value_t = Format::RoundRobin, hide_possible_values = true)]
     format: Format,
     /// The rounds of a Swiss [default: enough to find a winner, and two more]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MOST_ROUNDS))]

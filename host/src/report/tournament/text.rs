@@ -29,7 +29,10 @@ impl Summary<'_> {
         let mut lines = String::new();
         for row in &self.standings.rows {
             for trouble in &row.faults {
-                let how_often = format!(" in {}, once", count(trouble.count, "match"));
+                let how_often = match trouble.count {
+                    1 => " in 1 match,".into(),
+                    many => format!(" in {}, for example", count(many, "match")),
+                };
                 lines +=
                     &describe_fault(&row.name, &trouble.example, &how_often, self.game.turn_noun());
                 lines += &format!("  {DIM}play it again:{DIM:#} {}\n", trouble.rerun);
