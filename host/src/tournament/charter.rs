@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::ledger::Attendance;
 use super::{Ledger, Shard};
 use crate::error::Refusal;
 use crate::run::{Rerun, Terms};
@@ -55,13 +54,22 @@ impl Charter {
         self.members.iter().position(|member| member.key == key)
     }
 
+    /// For each member, whether it was tried and never started.
+    pub(super) fn absences(&self, ledger: &Ledger) -> Vec<bool> {
+        let members = self.members.iter().zip(ledger.attendance(self.members.len()));
+        members
+            .map(|(it, seen)| seen.starts == 0 && (seen.matches > 0 || it.refusal.is_some()))
+            .collect()
+    }
+
     /// Takes over the results of `stored`. A bot that never started gets new tries, but not in a
     /// Swiss, whose later pairings rest on its absence.
     pub fn continue_from(&self, stored: &Self, ledger: Ledger) -> Result<Ledger, Refusal> {
-        self.check_continues(stored, &ledger)?;
-        let members = stored.members.iter().zip(ledger.attendance(stored.members.len()));
-        let is_kept = |seen: Attendance| seen.starts > 0 || self.format == Format::Swiss;
-        let places = members.map(|(old, seen)| self.place_of(&old.key).filter(|_| is_kept(seen)));
+        let is_binding = |is_absent: bool| !is_absent || self.format == Format::Swiss;
+        let binding: Vec<_> = stored.absences(&ledger).into_iter().map(is_binding).collect();
+        self.check_continues(stored, &binding)?;
+        let members = stored.members.iter().zip(binding);
+        let places = members.map(|(old, binds)| self.place_of(&old.key).filter(|_| binds));
         Ok(ledger.reseat(&places.collect::<Vec<_>>()))
     }
 
@@ -81,8 +89,8 @@ impl Charter {
         other.members.into_iter().map(place).collect()
     }
 
-    /// Refuses to go on from `stored` if any match in its `ledger` would now be another.
-    fn check_continues(&self, stored: &Self, ledger: &Ledger) -> Result<(), Refusal> {
+    /// Refuses to go on from `stored` if any match of its `binding` members would now be another.
+    fn check_continues(&self, stored: &Self, binding: &[bool]) -> Result<(), Refusal> {
         let is_swiss = self.format == Format::Swiss;
         let changed = |what: String| {
             let remedy = "undo that, or begin another tournament with a new --db";
@@ -104,10 +112,7 @@ impl Charter {
             let old = if old.is_empty() { "none".into() } else { old.join(" and ") };
             return changed(format!("--shard has changed from {old}"));
         }
-        // A bot that never started may be mended or taken out, unless pairings depend on it.
-        let attendance = ledger.attendance(stored.members.len());
-        let binding = stored.members.iter().zip(attendance);
-        for (old, _) in binding.filter(|(_, seen)| seen.starts > 0 || is_swiss) {
+        for (old, _) in stored.members.iter().zip(binding).filter(|&(_, &binds)| binds) {
             match self.place_of(&old.key).map(|place| &self.members[place]) {
                 None => return changed(format!("the bot {} has gone", quote(&old.key))),
                 Some(new) if new.digest != old.digest => {

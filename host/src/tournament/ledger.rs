@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::schedule::Seating;
-use crate::referee::FaultKind;
-use crate::run::{Block, FaultCounts};
+use crate::referee::{Fault, FaultKind};
+use crate::run::{Block, FaultCount, FaultCounts};
 
 /// A stretch is written again whenever it grows, so one that lists its winners stays short.
 const MOST_LISTED: usize = 4096;
@@ -72,7 +72,11 @@ impl Stretch {
 impl Attendance {
     pub fn count(&mut self, stretch: &Stretch, seat: usize) {
         // A plugin that kills its worker at start-up ends the match before its opponent is tried.
-        if stretch.starts(1 - seat) == 0 && stretch.starts(seat) == stretch.games {
+        let is_cut_short = |faults: &FaultCount| {
+            let Fault { kind, turn, .. } = faults.first;
+            kind != FaultKind::NoName && turn == 0 && faults.count == stretch.games
+        };
+        if stretch.faults[1 - seat].values().any(is_cut_short) {
             return;
         }
         self.matches += stretch.games;

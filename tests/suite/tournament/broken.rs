@@ -1,5 +1,7 @@
 //! Bots that fail, and the commands that show it again.
 
+use showdown_tests::repository;
+
 use super::*;
 
 #[test]
@@ -15,6 +17,19 @@ fn a_bot_that_never_starts_is_given_up_and_changes_nothing() {
     let text =
         desk.shell_text(&format!("{TOURNAMENT} libfaulty.so invalid -vs- dead.sh -vs- {TRIO}"));
     expect_words(&text, &["Went on without dead.sh", "boom", "play it again"]);
+}
+
+#[test]
+fn an_opponent_that_crashes_first_does_not_hide_a_dead_bot() {
+    let desk = desk();
+    let sheriff = fs::read_to_string(repository("plugins/sheriff/sheriff.c")).unwrap();
+    let start = "start(void *bot, uint64_t key, showdown_text *text) {";
+    desk.write("rash.c", sheriff.replace(start, &format!("{start} abort();")));
+    desk.compile("rash.c", "rash.so");
+    desk.write("dead.sh", "exit 1");
+    let report = play(&desk, "rash.so -vs- dead.sh -vs- builtin:copycat");
+    assert_eq!(column(&report["left_out"], "bot"), ["dead.sh"]);
+    assert_eq!(report["pairs"][0]["wins"], json!([10, 0]));
 }
 
 #[test]

@@ -36,12 +36,8 @@ pub struct Absentee {
 impl Conduct {
     /// One for each member.
     pub fn of_all(charter: &Charter, ledger: &Ledger, has_map: bool) -> Vec<Self> {
-        let members = charter.members.iter().zip(ledger.attendance(charter.members.len()));
-        let unwritten = members.map(|(member, seen)| Self {
-            is_absent: seen.starts == 0 && (seen.matches > 0 || member.refusal.is_some()),
-            ..Self::default()
-        });
-        let mut all: Vec<_> = unwritten.collect();
+        let unwritten = |is_absent| Self { is_absent, ..Self::default() };
+        let mut all: Vec<_> = charter.absences(ledger).into_iter().map(unwritten).collect();
         for (seating, _, stretch) in ledger.stretches() {
             let rerun = |index| {
                 let bots = seating.bots.map(|bot| &charter.members[bot].words[..]);
