@@ -8,6 +8,7 @@ mod entrant;
 mod error;
 mod games;
 mod ladder;
+mod page;
 mod record;
 mod referee;
 mod report;

@@ -19,6 +19,7 @@ mod huaquan;
 mod ladder;
 mod logs;
 mod old_plugins;
+mod pages;
 mod plugin_faults;
 mod process_bots;
 mod records;

@@ -35,7 +35,7 @@ struct Part<'a> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    args.publication.check(Some(&args.db))?;
+    args.publication.check(args.shards.iter().chain([&args.db]))?;
     // All shards are read first, so that a wrong one leaves no trace.
     let mut merged = None;
     let alone = args.shards.is_empty().then_some(&args.db);

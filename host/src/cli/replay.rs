@@ -8,8 +8,8 @@ use anyhow::{Result, ensure};
 use crate::error::{self, Refusal};
 use crate::games::{self, Analysis};
 use crate::record::{self, MatchResult, Record, Replay};
-use crate::report::{self, single};
-use crate::text;
+use crate::report::{self, OutputFile, single};
+use crate::{page, text};
 
 /// Show a recorded match again, without its bots
 #[derive(clap::Args)]
@@ -32,6 +32,9 @@ pub struct Args {
     /// Judge each move of a duel against best play and, without --index, list each bot's habits
     #[arg(long, conflicts_with = "export")]
     analyze: bool,
+    /// Write the match as a web page that works offline
+    #[arg(long, value_name = "OUT", conflicts_with = "export")]
+    html: Option<PathBuf>,
     /// Print one JSON object and nothing else on stdout
     #[arg(long)]
     json: bool,
@@ -66,6 +69,10 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(out) = &args.export {
         export(&record, &replay, &args.file, out)?;
     }
+    if let Some(out) = args.html.as_deref().map(OutputFile) {
+        out.check([&args.file])?;
+        out.write(page::of_match(&record, &replay)?.as_bytes())?;
+    }
     if args.json {
         return report::print_json(&Json {
             result: &replay.result,
@@ -74,14 +81,17 @@ pub fn run(args: &Args) -> Result<()> {
             habits,
         });
     }
-    if let Some(out) = &args.export {
-        return report::print(&format!("{}Wrote {}\n", single::verdict(&replay), out.display()));
+    let written = args.export.as_ref().or(args.html.as_ref());
+    let written = written.map_or(String::new(), |out| format!("Wrote {}\n", out.display()));
+    if !written.is_empty() && !args.analyze {
+        return report::print(&(single::verdict(&replay) + &written));
     }
     report::print(&single::paragraphs(&[
         analysis.as_ref().map_or(&replay.story, |analysis| &analysis.text),
         &single::faults(&replay),
         &single::verdict(&replay),
         &habits.map(|habits| habits.text).unwrap_or_default(),
+        &written,
     ]))
 }
 

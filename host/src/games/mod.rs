@@ -27,6 +27,7 @@ pub use registry::{AnyGame, GAMES, find};
 
 use crate::bot::Guest;
 use crate::error::Refusal;
+use crate::page::Illustration;
 use crate::record::Record;
 use crate::referee::{Evidence, Keys, Limits, Reply, Verdict};
 use crate::starter::Sources;
@@ -46,6 +47,7 @@ pub trait Game: Rules + Wire + Commentary {
     const STARTERS: Option<Sources> = None;
     const REPLAY_FORMAT: Option<&'static dyn ReplayFormat> = None;
     const ANALYST: Option<&'static dyn Analyst> = None;
+    const ILLUSTRATION: Illustration<Self> = Illustration::PLAIN;
 }
 
 /// The files in which a game is kept outside this program. An error is a clause about the file.

@@ -15,6 +15,7 @@ use super::{About, Analyst, Game, ReplayFormat};
 use crate::bot::Guest;
 use crate::entrant::InProcess;
 use crate::error::Refusal;
+use crate::page::Stage;
 use crate::record::{Playback, PlaybackOf};
 use crate::referee::{Keys, Limits, TimeLimit};
 use crate::run::{Plan, Worker};
@@ -49,6 +50,7 @@ pub trait AnyGame: Sync {
     fn has_map(&self) -> bool;
     fn record_bytes(&self) -> usize;
     fn drills(&self) -> &'static [&'static str];
+    fn stage(&self) -> Stage;
     fn builtins(&self) -> Vec<About>;
     fn starters(&self) -> Option<Sources>;
     fn replay_format(&self) -> Option<&'static dyn ReplayFormat>;
@@ -96,6 +98,10 @@ impl<G: Game> AnyGame for Entry<G> {
 
     fn starters(&self) -> Option<Sources> {
         G::STARTERS
+    }
+
+    fn stage(&self) -> Stage {
+        G::ILLUSTRATION.stage
     }
 
     fn builtins(&self) -> Vec<About> {

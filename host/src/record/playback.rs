@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{AFTER_TURN, MatchResult, Record, read_turn};
 use crate::games::{self, AnyGame, Game, Standing};
+use crate::page::Frame;
 use crate::referee::{Cut, Reply, Verdict};
 
 /// A game in progress, of any kind, that is fed recorded moves.
@@ -19,6 +20,8 @@ pub trait Playback {
     /// The number of the turn that is to be played next.
     fn next_turn(&self) -> u32;
     fn board(&self) -> Option<serde_json::Value>;
+    /// Fills a frame of a page with the match as it stands.
+    fn pose(&self, frame: &mut Frame);
     fn advice(&self) -> Vec<String>;
     fn verdict(&self) -> Option<Verdict>;
     /// The verdict if the match is cut short.
@@ -82,6 +85,11 @@ impl<G: Game> Playback for PlaybackOf<G> {
         self.game.board()
     }
 
+    fn pose(&self, frame: &mut Frame) {
+        let replies = if frame.turn == self.turns { &self.replies[..] } else { &[] };
+        (G::ILLUSTRATION.pose)(&self.game, replies, frame);
+    }
+
     fn advice(&self) -> Vec<String> {
         self.game.advice()
     }
@@ -119,6 +127,16 @@ impl<G: Game> Playback for PlaybackOf<G> {
 
     fn explain(&self, names: &[String]) -> Option<String> {
         Some(self.game.explain(self.verdict.as_ref()?, names))
+    }
+}
+
+impl Record {
+    /// Calls `each` at the start, and after each turn up to `last`.
+    pub fn watch(&self, last: Option<u32>, each: &mut dyn FnMut(&dyn Playback)) -> Result<()> {
+        let (game, seats) = (games::find(&self.result.game)?, self.result.players.len());
+        let mut playback = game.playback(&self.options, seats, self.result.keys())?;
+        each(&*playback);
+        playback.play(&self.moves, last, each)
     }
 }
 

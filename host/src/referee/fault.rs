@@ -46,6 +46,13 @@ impl Fault {
         Self { detail, stderr, ..*self }
     }
 
+    pub fn when(&self, turn_noun: &str) -> String {
+        match self.turn {
+            0 => "at start-up".into(),
+            turn => format!("at {turn_noun} {turn}"),
+        }
+    }
+
     /// The parts of `detail` that are not in `stderr` too.
     pub fn what_and_help(&self) -> (&str, Option<&str>) {
         let parts = self.detail.split_once(BEFORE_HELP);

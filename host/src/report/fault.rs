@@ -5,10 +5,7 @@ use crate::referee::Fault;
 
 /// `how_often` follows the kind, as in `crash in 3 matches, first in match 17`.
 pub fn describe_fault(name: &str, fault: &Fault, how_often: &str, turn_noun: &str) -> String {
-    let when = match fault.turn {
-        0 => "at start-up".into(),
-        turn => format!("at {turn_noun} {turn}"),
-    };
+    let when = fault.when(turn_noun);
     let (what, help) = fault.what_and_help();
     let mut lines = format!("{name}: {BAD}{}{BAD:#}{how_often} {when}: {what}\n", fault.kind);
     for line in fault.stderr.lines() {

@@ -80,7 +80,7 @@ fn a_wrong_call_is_refused() {
         ("./nope -vs- killer.sh", "./nope", "path"),
         (&format!("--rounds 2 {TRIO}"), "only a Swiss", "--format swiss"),
         (&format!("--csv no/t.csv {TRIO}"), "cannot write", "folder"),
-        (&format!("--db t --csv t {TRIO}"), "results themselves", "another file"),
+        (&format!("--db t --csv t {TRIO}"), "needs that file", "another file"),
         (&format!("--db killer.sh {TRIO}"), "not a tournament", "untouched"),
     ] {
         desk.shell(&format!("{TOURNAMENT} {rest}")).expect_refusal(cause, remedy);

@@ -73,6 +73,7 @@ pub struct Args {
 pub fn run(typed: Args) -> Result<ExitCode> {
     let (args, field) = Field::find(typed)?;
     args.check()?;
+    args.publication.check([&args.db, &args.record, &field.secret].into_iter().flatten())?;
     play(&args, &field).map_err(|error| match &args.db {
         Some(path) => FORMAT.explain(path, error),
         None => error,
@@ -154,7 +155,7 @@ impl Args {
                 "add --db FILE, with a file for each"
             ));
         }
-        self.publication.check(self.db.as_deref())
+        Ok(())
     }
 
     fn charter(&self, field: &Field, template: &Plan) -> Result<Charter> {

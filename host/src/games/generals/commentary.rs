@@ -37,11 +37,31 @@ fn colour(seat: usize) -> Style {
 }
 
 impl Generals {
+    /// What befell a player in the last tick.
+    pub(super) fn fortunes(
+        &self,
+        seat: usize,
+        names: &[String],
+    ) -> impl Iterator<Item = String> + use<> {
+        let (tick, name) = (self.board.tick() - 1, &names[seat]);
+        let has_left = self.conduct[seat].left == Some(tick);
+        let out = self.board.players()[seat].out.filter(|out| out.tick == tick);
+        let fall = out.map(|out| match out.captor {
+            Some(captor) => format!("{} takes the general of {name}", names[captor]),
+            None => format!("{name} gives up"),
+        });
+        has_left.then(|| format!("{name} makes no more moves")).into_iter().chain(fall)
+    }
+
+    pub(super) fn cities_of(&self, seat: usize) -> u32 {
+        let is_its = |&&city: &&usize| self.board.owners()[city] == seat as i8;
+        self.board.cities().iter().filter(is_its).count() as u32
+    }
+
     /// What befell the players in the last tick, and what they said in it.
     fn news(&self, replies: &[Reply<Orders>], names: &[String]) -> Vec<String> {
-        let tick = self.board.tick() - 1;
         let mut news = Vec::new();
-        for (seat, (player, name)) in self.board.players().iter().zip(names).enumerate() {
+        for (seat, name) in names.iter().enumerate() {
             for event in replies[seat].chosen().iter().flat_map(|orders| &orders.events) {
                 news.extend(match event {
                     Event::Chat(said) => Some(format!("{name} says {}", text::quote(said))),
@@ -51,15 +71,9 @@ impl Generals {
                     _ => None,
                 });
             }
-            if self.conduct[seat].left == Some(tick) {
-                news.push(format!("{NOTABLE}{name} makes no more moves{NOTABLE:#}"));
-            }
-            news.extend(player.out.filter(|out| out.tick == tick).map(|out| match out.captor {
-                Some(captor) => {
-                    format!("{NOTABLE}{} takes the general of {name}{NOTABLE:#}", names[captor])
-                }
-                None => format!("{NOTABLE}{name} gives up{NOTABLE:#}"),
-            }));
+            news.extend(
+                self.fortunes(seat, names).map(|told| format!("{NOTABLE}{told}{NOTABLE:#}")),
+            );
         }
         news
     }
@@ -101,9 +115,7 @@ impl Generals {
         let mut table =
             Table::new(["", "player", "team", "army", "land", "cities", "missed ticks"], 2);
         for (seat, (player, name)) in self.board.players().iter().zip(names).enumerate() {
-            let is_its = |&&city: &&usize| self.board.owners()[city] == seat as i8;
-            let cities = self.board.cities().iter().filter(is_its).count() as u32;
-            let missed = self.conduct[seat].missed_ticks;
+            let (cities, missed) = (self.cities_of(seat), self.conduct[seat].missed_ticks);
             let figures = [player.team.into(), player.army, player.land, cities, missed];
             let figures = figures.map(|figure| thousands(figure.into()));
             table.add([letter(seat).into(), name.clone()].into_iter().chain(figures));

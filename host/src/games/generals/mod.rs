@@ -7,6 +7,7 @@ pub mod net;
 mod official;
 mod options;
 mod orders;
+mod page;
 mod rules;
 mod wire;
 
@@ -18,10 +19,12 @@ pub use options::Options;
 pub use rules::Generals;
 
 use super::{Builtin, Game, ReplayFormat};
+use crate::page::Illustration;
 use crate::starter::{self, Sources};
 
 impl Game for Generals {
     const NAME: &'static str = "generals";
+    const ILLUSTRATION: Illustration<Self> = page::ILLUSTRATION;
     const REPLAY_FORMAT: Option<&'static dyn ReplayFormat> = Some(&official::Official);
     const STARTERS: Option<Sources> = starter::sources!();
     const BUILTINS: &'static [Builtin<Self>] = &[

@@ -21,7 +21,7 @@ const PENALTIES_TOLD: u32 = 10;
 const DEED_WIDTH: usize = "shows 5, calls 10".len();
 
 impl Huaquan {
-    fn deed(&self, seat: usize, reply: &Reply<Legal>, width: usize) -> String {
+    pub(super) fn deed(&self, seat: usize, reply: &Reply<Legal>, width: usize) -> String {
         let has_won = self.view(seat).outcome() == Some(Outcome::Win);
         let (deed, style) = match reply.answer {
             Answer::Move(legal) => {

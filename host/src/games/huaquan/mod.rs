@@ -1,6 +1,7 @@
 //! Huaquan, the finger game.
 
 mod commentary;
+mod page;
 mod rules;
 mod slate;
 mod wire;
@@ -12,10 +13,12 @@ use showdown_plugin_api::huaquan::Abi;
 pub use rules::Huaquan;
 
 use super::{Builtin, Game};
+use crate::page::Illustration;
 use crate::starter::{self, Sources};
 
 impl Game for Huaquan {
     const NAME: &'static str = "huaquan";
+    const ILLUSTRATION: Illustration<Self> = page::ILLUSTRATION;
     const STARTERS: Option<Sources> = starter::sources!();
     const BUILTINS: &'static [Builtin<Self>] = &[
         Builtin::new(

@@ -16,7 +16,7 @@ const GUN_WIDTH: usize = MAX_BULLETS as usize + 1;
 
 impl Showdown {
     /// What a seat just did.
-    fn deed(&self, seat: usize, replies: &[Reply<Command>]) -> (&'static str, Style) {
+    pub(super) fn deed(&self, seat: usize, replies: &[Reply<Command>]) -> (&'static str, Style) {
         if replies[seat].is_late() {
             return ("is too slow", BAD);
         }

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod commentary;
+mod page;
 mod rules;
 mod wire;
 
@@ -12,10 +13,12 @@ use showdown_plugin_api::showdown::Abi;
 pub use rules::Showdown;
 
 use super::{Analyst, Builtin, Game};
+use crate::page::Illustration;
 use crate::starter::{self, Sources};
 
 impl Game for Showdown {
     const NAME: &'static str = "showdown";
+    const ILLUSTRATION: Illustration<Self> = page::ILLUSTRATION;
     const STARTERS: Option<Sources> = starter::sources!();
     const BUILTINS: &'static [Builtin<Self>] = &[
         Builtin::new(

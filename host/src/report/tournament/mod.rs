@@ -1,6 +1,7 @@
 //! The report of a tournament.
 
 mod csv;
+mod page;
 mod text;
 
 use serde::Serialize;

@@ -5,12 +5,27 @@ use crate::report::single::paragraphs;
 use crate::report::style::{DIM, NOTABLE};
 use crate::report::{Table, describe_fault};
 use crate::text::{self, count, thousands};
-use crate::tournament::Row;
+use crate::tournament::{Row, Trouble};
 
 /// The crosstable comes in bands of so many columns, and only for so many bots.
 const BAND: usize = 14;
 const MOST_CROSSED: usize = 3 * BAND;
 const LONGEST_CELL: usize = 28;
+
+pub fn elo(figure: Option<f64>) -> String {
+    figure.map_or("·".into(), |figure| format!("{:.0}", figure.round() + 0.0))
+}
+
+pub fn points(row: &Row) -> String {
+    row.totals().score().map_or("·".into(), |score| format!("{:.1}%", 100.0 * score))
+}
+
+pub fn how_often(trouble: &Trouble) -> String {
+    match trouble.count {
+        1 => " in 1 match,".into(),
+        many => format!(" in {}, for example", count(many, "match")),
+    }
+}
 
 impl Summary<'_> {
     pub fn text(&self) -> String {
@@ -29,10 +44,7 @@ impl Summary<'_> {
         let mut lines = String::new();
         for row in &self.standings.rows {
             for trouble in &row.faults {
-                let how_often = match trouble.count {
-                    1 => " in 1 match,".into(),
-                    many => format!(" in {}, for example", count(many, "match")),
-                };
+                let how_often = how_often(trouble);
                 lines +=
                     &describe_fault(&row.name, &trouble.example, &how_often, self.game.turn_noun());
                 lines += &format!("  {DIM}play it again:{DIM:#} {}\n", trouble.rerun);
@@ -82,16 +94,13 @@ impl Summary<'_> {
     fn table(&self) -> String {
         let heading = ["", "name", "bot", "rating", "±", "wins", "losses", "draws", "points"];
         let mut table = Table::new(heading, 3);
-        let figure =
-            |it: Option<f64>| it.map_or("·".into(), |it| format!("{:.0}", it.round() + 0.0));
         for (rank, row) in (1..).zip(&self.standings.rows) {
             let words =
                 [format!("{rank}"), row.name.clone(), text::shorten(&row.bot, LONGEST_CELL)];
-            let points =
-                row.totals().score().map_or("·".into(), |score| format!("{:.1}%", 100.0 * score));
-            let cells = words.into_iter().chain([row.rating, row.rating_error].map(figure));
-            table
-                .add(cells.chain([row.wins, row.losses, row.draws].map(thousands)).chain([points]));
+            let cells = words.into_iter().chain([row.rating, row.rating_error].map(elo));
+            table.add(
+                cells.chain([row.wins, row.losses, row.draws].map(thousands)).chain([points(row)]),
+            );
         }
         format!(
             "{table}{DIM}Ratings are on the Elo scale, with a mean of 0 and 95% intervals.{DIM:#}\n"
@@ -99,7 +108,7 @@ impl Summary<'_> {
     }
 
     /// Which neighbours in the table may be in the wrong order.
-    fn gaps(&self) -> String {
+    pub(super) fn gaps(&self) -> String {
         let (mut lines, mut rank) = (String::new(), 1);
         for close in self.standings.rows.split_inclusive(|row| row.ahead_of_next != Some(false)) {
             let last = rank + close.len() - 1;
@@ -121,7 +130,7 @@ impl Summary<'_> {
         }
     }
 
-    fn totals(&self) -> String {
+    pub(super) fn totals(&self) -> String {
         let mut line = format!("{}, {}", count(self.standings.games, "match"), self.charter.format);
         if let Some(sitting) = &self.sitting {
             line.extend(self.charter.shards.first().map(|shard| format!(", shard {shard}")));

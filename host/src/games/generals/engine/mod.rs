@@ -147,6 +147,14 @@ impl Board {
         &self.owners
     }
 
+    pub fn swamps(&self) -> &[usize] {
+        &self.swamps
+    }
+
+    pub fn deserts(&self) -> &[usize] {
+        &self.deserts
+    }
+
     pub fn cities(&self) -> &[usize] {
         &self.cities
     }

@@ -1,0 +1,72 @@
+//! A tournament as a web page.
+
+use anyhow::Result;
+use askama::Template;
+use serde::Serialize;
+
+use super::{Summary, text};
+use crate::page::{Shell, unstyled};
+use crate::tournament::Row;
+
+/// The axis of the ratings ends at a multiple of this.
+const AXIS_STEP: f64 = 50.0;
+
+#[derive(Template)]
+#[template(path = "tournament.html")]
+struct Page<'a> {
+    shell: Shell,
+    summary: &'a Summary<'a>,
+    bots: String,
+    totals: String,
+    gaps: String,
+    /// How far the axis goes on either side of 0.
+    reach: f64,
+}
+
+#[derive(Serialize)]
+struct Crosstable<'a> {
+    names: Vec<&'a str>,
+    /// Two places, the wins of each, and the draws.
+    pairs: Vec<(usize, usize, u64, u64, u64)>,
+}
+
+impl Summary<'_> {
+    pub fn page(&self) -> Result<String> {
+        let rows = &self.standings.rows;
+        let met = self.standings.pairs.iter().filter(|(_, pair)| pair.games() > 0);
+        let pairs = met.map(|(&[one, other], it)| (one, other, it.wins[0], it.wins[1], it.draws));
+        let names = rows.iter().map(|row| row.name.as_str()).collect();
+        let shell = Shell::new(
+            &[include_str!("../../page/assets/crosstable.js")],
+            &[include_str!("../../page/assets/tournament.css")],
+            &Crosstable { names, pairs: pairs.collect() },
+        )?;
+        let farthest = rows.iter().filter_map(interval).flatten().map(f64::abs).fold(1.0, f64::max);
+        let page = Page {
+            shell,
+            summary: self,
+            bots: crate::text::count(rows.len() as u64, "bot"),
+            totals: unstyled(&self.totals()),
+            gaps: unstyled(&self.gaps()),
+            reach: (farthest / AXIS_STEP).ceil() * AXIS_STEP,
+        };
+        Ok(page.render()?)
+    }
+}
+
+/// The rating, between the ends of its interval.
+fn interval(row: &Row) -> Option<[f64; 3]> {
+    let (rating, error) = (row.rating?, row.rating_error.unwrap_or_default());
+    Some([rating - error, rating, rating + error])
+}
+
+impl Page<'_> {
+    /// Where the row's [`interval`] lies on the axis.
+    fn error_bar(&self, row: &Row) -> Option<[String; 3]> {
+        Some(interval(row)?.map(|elo| format!("{:.1}%", 50.0 + 50.0 * elo / self.reach)))
+    }
+
+    fn has_faults(&self) -> bool {
+        self.summary.standings.rows.iter().any(|row| !row.faults.is_empty())
+    }
+}
