@@ -169,14 +169,14 @@ impl Replay {
 
         let stops_early = last.is_some_and(|last| last < result.turns);
         let cut = record.cut.filter(|_| playback.verdict().is_none() && !stops_early);
+        if let Some(cut) = cut {
+            ensure!(cut.losers.iter().all(|seat| seat < names.len()), "it blames an empty seat");
+        }
         let verdict = playback.verdict().or(cut.map(|cut| playback.cut(cut)));
         ensure!(
             verdict.is_some() || last == Some(playback.turns()),
             "its moves stop before the end"
         );
-        if let Some(cut) = cut {
-            ensure!(cut.losers.iter().all(|seat| seat < names.len()), "it blames an empty seat");
-        }
         // The turn in which a match was cut counts, though it has no moves. Start-up is no turn.
         let has_fatal_turn = cut.is_some() && result.turns > 0;
         result.turns = if has_fatal_turn { playback.next_turn() } else { playback.turns() };
