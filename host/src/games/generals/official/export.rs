@@ -69,7 +69,10 @@ impl Script {
         }
         for (index, reply) in replies.iter().enumerate().filter(|(_, reply)| !reply.slow) {
             // An afk event can hand a player the tile that it moves from.
-            let may_be_played = |&chosen: &Move| !afks.is_empty() || board.allows(index, chosen);
+            let may_be_played = |&chosen: &Move| {
+                let is_on_board = chosen.from.max(chosen.to) < board.owners().len();
+                board.allows(index, chosen) || !afks.is_empty() && is_on_board
+            };
             let chosen = reply.chosen().and_then(|orders| orders.march).filter(may_be_played);
             self.moves.extend(chosen.map(|Move { from, to, half }| March {
                 index,
