@@ -77,7 +77,9 @@ impl Game {
             me: start.player_index,
             replay_id: &game.replay_id,
             chat_room: word(start.chat_room).unwrap_or_else(|| "unknown".into()),
-            team_chat_room: word(start.team_chat_room),
+            // Only its not being a number tells a bot that this line is there.
+            team_chat_room: word(start.team_chat_room)
+                .filter(|room| text::trim(room).parse::<f64>().is_err()),
             names: &game.names,
             teams: &teams,
         };
