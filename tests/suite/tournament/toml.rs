@@ -49,3 +49,10 @@ fn a_mistake_is_reported_with_its_line() {
         desk.shell("showdown tournament term/t.toml").expect_refusal(cause, remedy);
     }
 }
+
+#[test]
+fn a_list_of_too_many_bots_is_refused_before_any_is_looked_for() {
+    let desk = desk();
+    desk.write("t.toml", format!("bots = [{}]", "'./a',".repeat(2001)));
+    desk.shell("showdown tournament t.toml").expect_refusal("it lists 2,001 bots", "2000 at most");
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::Roster;
+use super::{MOST_BOTS, Roster};
 use crate::error::Refusal;
 use crate::games::AnyGame;
 use crate::text::{self, quote};
@@ -71,6 +71,10 @@ impl File {
             let no_list =
                 || file.at(line, Refusal::new("`bots` is no list", format!("write it {EXAMPLE}")));
             let bots = value.get_ref().as_array().ok_or_else(no_list)?;
+            if bots.len() > MOST_BOTS {
+                let cause = format!("it lists {}", text::count(bots.len() as u64, "bot"));
+                return Err(file.at(line, Refusal::new(cause, format!("list {MOST_BOTS} at most"))));
+            }
             file.bots = bots
                 .iter()
                 .map(|bot| file.read_bot(bot, &source, options))
