@@ -6,6 +6,8 @@ mod bot;
 mod cli;
 mod entrant;
 mod error;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod games;
 mod ladder;
 mod page;
@@ -22,4 +24,5 @@ mod text;
 mod toml_file;
 mod tournament;
 
+#[cfg(not(fuzzing))]
 pub use cli::main;

@@ -40,6 +40,11 @@ impl<G: Game> Guest<G> {
         Self::enter_on(Pipes::take(false)?, bot, key)
     }
 
+    #[cfg(any(test, fuzzing))]
+    pub fn enter_on_files(stdin: File, stdout: File, bot: &InProcess) -> Result<Self> {
+        Self::enter_on(Pipes { stdin: BufReader::new(stdin), stdout, has_asides: false }, bot, 0)
+    }
+
     /// Begins a further match, as on a server.
     pub fn start_again(&mut self) -> Result<()> {
         anyhow::ensure!(self.instance.start(rand::random()), self.instance.take_message());

@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 pub use files::Origin;
+#[cfg(any(test, fuzzing))]
+pub use folder::read_command;
 pub use program::Program;
 pub use snapshot::{Bounds, Snapshot};
 

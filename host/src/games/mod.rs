@@ -3,6 +3,8 @@
 
 mod analyst;
 mod dialogue;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 pub mod generals;
 mod huaquan;
 mod registry;

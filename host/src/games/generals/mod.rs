@@ -2,6 +2,8 @@
 
 mod commentary;
 mod engine;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod map;
 pub mod net;
 mod official;

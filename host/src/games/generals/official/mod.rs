@@ -2,7 +2,7 @@
 
 mod export;
 mod import;
-mod lz;
+pub(super) mod lz;
 mod rows;
 mod script;
 mod slots;

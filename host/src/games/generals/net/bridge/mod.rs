@@ -5,6 +5,8 @@
 mod address;
 mod bot;
 mod dial;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod game;
 mod journal;
 mod keeper;

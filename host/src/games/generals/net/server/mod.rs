@@ -12,7 +12,7 @@ mod journal;
 mod limits;
 mod names;
 mod peer;
-mod request;
+pub(in crate::games::generals) mod request;
 mod room;
 mod socket;
 mod venue;
