@@ -4,6 +4,7 @@
 
 mod bot;
 mod cli;
+mod cluster;
 mod entrant;
 mod error;
 #[cfg(any(test, fuzzing))]

@@ -10,6 +10,7 @@ mod bulk;
 mod c_plugin;
 mod check;
 mod clocks;
+mod cluster;
 mod duel;
 mod games;
 mod generals;

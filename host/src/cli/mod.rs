@@ -23,6 +23,7 @@ mod stats;
 mod tournament;
 
 use std::num::NonZeroU16;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -33,11 +34,12 @@ use crate::error::{Refusal, explain};
 use crate::report::{self, style::BAD};
 use crate::run::{Ending, Worker};
 use crate::sandbox::Gate;
-use crate::{sys, text};
+use crate::{cluster, sys, text};
 
 pub use lineup::SEPARATOR;
 
 pub const WORKER_COMMAND: &str = "__worker";
+pub const PARCEL_COMMAND: &str = "__parcel";
 pub const GATE_COMMAND: &str = "__gate";
 pub const GUEST_COMMAND: &str = "__guest";
 pub const KEEPER_COMMAND: &str = "__keeper";
@@ -94,6 +96,10 @@ enum Command {
     Gate(Gate),
     #[command(name = GUEST_COMMAND, hide = true)]
     Guest(guest::Args),
+    #[command(name = PARCEL_COMMAND, hide = true)]
+    Parcel {
+        store: PathBuf,
+    },
 }
 
 /// Runs the command that this process was started with.
@@ -123,6 +129,7 @@ fn run() -> Result<ExitCode> {
         Some(Command::Manuals(args)) => manuals::run(&args).map(|()| ExitCode::SUCCESS),
         Some(Command::Gate(gate)) => gate.pass().map(|()| ExitCode::SUCCESS),
         Some(Command::Guest(args)) => guest::run(&args).map(|()| ExitCode::SUCCESS),
+        Some(Command::Parcel { store }) => cluster::play_parcel(&store).map(|()| ExitCode::SUCCESS),
         Some(Command::Worker) => Worker::main().map(|()| ExitCode::SUCCESS),
     }
 }

@@ -14,6 +14,7 @@ use field::Field;
 use super::long_run::{choose_jobs, fail_after_matches, progress_bar};
 use super::publication::Publication;
 use super::settings::Settings;
+use crate::cluster::Cluster;
 use crate::entrant::{Bounds, Snapshot};
 use crate::error::Refusal;
 use crate::record::RecordFile;
@@ -55,6 +56,10 @@ pub struct Args {
     /// Play only share I of N, for `showdown merge`
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Play on the Dask cluster whose scheduler is at ADDRESS
+    #[arg(long, value_name = "ADDRESS", conflicts_with_all = ["log", "stderr"])]
+    #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    dask: Option<String>,
     /// How many matches at once [default: the cores, shared among the process bots]
     #[arg(long, value_name = "N", value_parser = super::parse_jobs)]
     jobs: Option<NonZeroU16>,
@@ -99,9 +104,9 @@ fn play(args: &Args, field: &Field) -> Result<ExitCode> {
         database.save(&charter, &ledger)?;
     }
 
-    let processes = template.processes().min(2);
-    let supervisor =
-        Supervisor { jobs: choose_jobs(args.jobs, processes), spectator: None, cast: &cast };
+    let (processes, bounds) = (template.processes().min(2), args.bounds());
+    // On a cluster, the cores here do not matter.
+    let jobs = choose_jobs(args.jobs.filter(|_| args.dask.is_none()), processes);
     let outputs = Outputs {
         scribe: database.map(|database| Scribe::start(database, charter.clone())).transpose()?,
         records,
@@ -110,7 +115,15 @@ fn play(args: &Args, field: &Field) -> Result<ExitCode> {
     };
     let (start, mut director) =
         (Instant::now(), Director::new(charter, ledger, template, outputs)?);
-    let played = supervisor.play(&mut director);
+    let played = match &args.dask {
+        None => Supervisor { jobs, spectator: None, cast: &cast }.play(&mut director),
+        Some(address) => {
+            let cast = entries.iter().map(|entry| (&entry.entrant, &entry.portable)).collect();
+            let progress = director.outputs.progress.clone();
+            Cluster { address, jobs: args.jobs, processes, cast, bounds, progress }
+                .play(&mut director)
+        }
+    };
 
     let Director { charter, ledger, outputs, played: matches, byes, .. } = director;
     outputs.progress.finish_and_clear();
