@@ -33,7 +33,11 @@ def read_update(players: int) -> tuple[dict[Place, int], dict[Place, int]]:
     input()  # the turn
     height, _ = numbers()
     armies, owners = [
-        {(row, column): n for row in range(height) for column, n in enumerate(numbers())}
+        {
+            (row, column): n
+            for row in range(height)
+            for column, n in enumerate(numbers())
+        }
         for _ in range(2)
     ]
     for _ in range(int(input()) + 2 * players):  # cities, generals and scores
@@ -47,11 +51,19 @@ def choose(me: int, armies: dict[Place, int], owners: dict[Place, int]) -> list[
         [(row, column), to]
         for (row, column), army in armies.items()
         if army > 1 and owners[row, column] == me
-        for to in [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)]
-        if owners.get(to, MOUNTAIN) != MOUNTAIN and (owners[to] == me or army > armies[to] + 1)
+        for to in [
+            (row - 1, column),
+            (row + 1, column),
+            (row, column - 1),
+            (row, column + 1),
+        ]
+        if owners.get(to, MOUNTAIN) != MOUNTAIN
+        and (owners[to] == me or army > armies[to] + 1)
     ]
     random.shuffle(moves)
-    return max(moves, key=lambda move: (owners[move[1]] != me, armies[move[0]]), default=[])
+    return max(
+        moves, key=lambda move: (owners[move[1]] != me, armies[move[0]]), default=[]
+    )
 
 
 def main() -> None:
@@ -61,7 +73,10 @@ def main() -> None:
     for line in sys.stdin:
         match line.strip():
             case "connect":
-                print(f"set_username {user_id} [Bot] {NAME}\njoin_1v1 {user_id}", flush=True)
+                print(
+                    f"set_username {user_id} [Bot] {NAME}\njoin_1v1 {user_id}",
+                    flush=True,
+                )
             case "game_start":
                 me, players = read_start()
             case "game_update":

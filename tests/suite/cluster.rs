@@ -82,8 +82,9 @@ fn worker_above(process: &Path) -> Pid {
 fn desk() -> Desk {
     let desk = Desk::stocked();
     desk.link("staller", &fixture("cluster/staller.sh"));
-    desk.link("team/bot", &fixture("showdown/scripted.sh"));
     desk.write("team/bot.toml", "command = './bot rdsrs'");
+    fs::copy(fixture("showdown/scripted.sh"), desk.path("team/bot")).unwrap();
+    desk.write("lost.sh", "echo lost; echo \"$0\" >&2; exit 3");
     desk.write("torn.so", "no library");
     desk.write("random.py", "raise SystemExit('the driver has imported a bot')");
     desk
@@ -135,7 +136,7 @@ fn late_workers_play_any_tournament_as_it_is_played_here() {
 
     let sandbox = if cfg!(target_os = "linux") { "--sandbox" } else { "" };
     let swiss = format!("--format swiss --rounds 3 --games 4 {sandbox} {FIELD}");
-    let swiss = swiss.replace("-vs- false -vs- torn.so", "");
+    let swiss = swiss.replace("false -vs- torn.so", "lost.sh");
     let there = desk.shell_json(&cluster.tournament(&format!("--record there.jsonl {swiss}")));
     assert_eq!(results(&there), results(&local(&desk, &format!("--record here.jsonl {swiss}"))));
     assert_eq!(desk.shell_text("sort there.jsonl"), desk.shell_text("sort here.jsonl"));

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::entrant::{Bounds, Entrant, Origin, Snapshot, Transport};
 use crate::error::Refusal;
@@ -26,6 +27,7 @@ pub struct Shipped {
     /// What results and messages call the bot, which must not depend on where it plays.
     label: String,
     first_word: Option<String>,
+    paths: Vec<String>,
 }
 
 /// The bots that have been packed.
@@ -49,6 +51,7 @@ impl Manifest {
                 words: snapshot.words,
                 has_files: !snapshot.archive.is_empty(),
                 label: entrant.label.clone(),
+                paths: paths_in_json(entrant),
                 first_word: match &entrant.transport {
                     Transport::InProcess(code) => Some(code.word.clone()),
                     Transport::Process(_) => None,
@@ -78,7 +81,23 @@ fn identity(Entrant { origin, .. }: &Entrant) -> (PathBuf, Vec<String>) {
     (origin.folder.clone(), origin.words.clone())
 }
 
+/// The paths of a bot's files as the bot itself sees them, escaped for a JSON string.
+fn paths_in_json(entrant: &Entrant) -> Vec<String> {
+    let paths = entrant.origin.files.iter().map(|file| {
+        let folder = file.path.canonicalize().ok().filter(|path| path.is_dir());
+        let quoted = json!(folder.as_ref().unwrap_or(&file.path).to_string_lossy()).to_string();
+        quoted[1..quoted.len() - 1].into()
+    });
+    paths.collect()
+}
+
 impl Shipped {
+    /// Makes a traceback in `json` name the user's files, not those of the short-lived `copy`.
+    pub fn restore_paths(&self, copy: &Entrant, json: String) -> String {
+        let pairs = paths_in_json(copy).into_iter().zip(&self.paths);
+        pairs.fold(json, |json, (here, at_home)| json.replace(&here, at_home))
+    }
+
     /// Finds the bot on a worker that keeps the files in `store`, an absolute path.
     pub fn enter(&self, store: &Path, game: &dyn AnyGame) -> Result<Entrant> {
         let folder = store.join(&self.digest);

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import importlib
 import json
 import os
 import platform
@@ -29,7 +30,12 @@ SAME_VERSIONS = (
 )
 
 
-# Dask sends the next four functions to the workers.
+# Dask sends the next five functions to the workers.
+
+
+def dask() -> Any:
+    """Imported late, so that its absence can be explained and the type check needs no Dask."""
+    return importlib.import_module("distributed")
 
 
 def is_wanted(worker: Any, key: str) -> bool:
@@ -50,11 +56,9 @@ def clear_away(worker: Any, key: str, store: str) -> None:
 
 def install(files: dict[str, bytes], key: str) -> str:
     """Writes the files to a folder that lasts as long as this task's result."""
-    from distributed import get_worker  # type: ignore[import-not-found, unused-ignore]
-
-    worker = get_worker()
+    worker = dask().get_worker()
     # Dask itself removes the folder of a worker that was killed.
-    store = os.path.abspath(
+    store = os.path.realpath(
         tempfile.mkdtemp(prefix="showdown-", dir=worker.local_directory)
     )
     threading.Thread(target=clear_away, args=(worker, key, store), daemon=True).start()
@@ -72,9 +76,7 @@ def install(files: dict[str, bytes], key: str) -> str:
 
 def play(store: str, command: str, parcel: bytes, key: str) -> tuple[int, bytes, bytes]:
     """The program ends when its stdin does, so it cannot outlive even a killed worker."""
-    from distributed import get_worker
-
-    worker = get_worker()
+    worker = dask().get_worker()
     its_end, own_end = os.pipe()
     with open(its_end, "rb") as stdin, open(own_end, "wb") as lifeline:
         process = subprocess.Popen(
@@ -141,7 +143,7 @@ class Driver:
 
     async def connect(self) -> Any:
         try:
-            from distributed import Client
+            dask()
         except ImportError as error:
             self.fail(
                 f"--dask needs Dask, which {sys.executable} lacks: {describe(error)}",
@@ -149,7 +151,7 @@ class Driver:
             )
         address = self.settings["address"]
         try:
-            client = Client(
+            client = dask().Client(
                 address, asynchronous=True, timeout=CONNECT_SECONDS, name="showdown"
             )
             await asyncio.wait_for(client, 2 * CONNECT_SECONDS)

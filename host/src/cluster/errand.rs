@@ -46,7 +46,7 @@ pub fn play_parcel(store: &Path) -> Result<()> {
     match errand.play() {
         Ok(Ending::Done) => Ok(()),
         Ok(Ending::Interrupted { signal }) => bail!("interrupted by signal {signal}"),
-        Err(error) => errand.print(&Receipt::Failed(explain(&error))),
+        Err(error) => errand.print(&serde_json::to_string(&Receipt::Failed(explain(&error)))?),
     }
 }
 
@@ -64,10 +64,9 @@ impl Errand<'_> {
         self.printed == 0 || self.printed < MOST_BYTES && self.start.elapsed() < self.parcel.time
     }
 
-    fn print(&mut self, receipt: &Receipt) -> Result<()> {
-        let line = serde_json::to_string(receipt)? + "\n";
+    fn print(&mut self, line: &str) -> Result<()> {
         self.printed += line.len();
-        Ok(io::stdout().write_all(line.as_bytes())?)
+        Ok(writeln!(io::stdout(), "{line}")?)
     }
 }
 
@@ -115,6 +114,10 @@ impl Programme for Errand<'_> {
             Err(Ok(refusal)) => bail!(refusal),
             Err(Err(error)) => return Err(error),
         };
-        self.print(&receipt).map(ControlFlow::Continue)
+        let mut line = serde_json::to_string(&receipt)?;
+        for bot in &self.parcel.items[item].bots {
+            line = self.parcel.bots[bot].restore_paths(&self.entered[bot], line);
+        }
+        self.print(&line).map(ControlFlow::Continue)
     }
 }
