@@ -1,48 +1,64 @@
 //! `cargo bench --bench speed [WORD]`: whole runs of the release binary, each beside a baseline.
 //!
 //! Machines differ and are noisy, so the figure to quote is the ratio. With WORD, only the races
-//! that have it in their name are run.
+//! that have it in their name are run. The races against peers install them, so they run only with
+//! the word `peer`.
 
 #![allow(clippy::unwrap_used, reason = "a panic is how a benchmark fails")]
 
 use std::time::Instant;
 use std::{env, fs, thread};
 
-use showdown_tests::{Desk, median, repository};
+use showdown_tests::{Desk, median, python_with, repository};
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
+const PEER: &str = "peer";
 
-/// Two command lines that each play `$N` matches.
+/// Two command lines that each print JSON.
 struct Race {
     name: &'static str,
     cores: usize,
-    matches: u32,
+    /// What is counted: `games` or `turns`.
+    unit: &'static str,
     ours: &'static str,
     baseline: &'static str,
 }
 
+const DUELS: &str = "showdown bulk 10000000 --json --jobs 1 $PLUGINS";
+const THROWS: &str = "showdown bulk 10000 --json --jobs 1 --game huaquan $PLUGINS";
+const TICKS: &str = "showdown bulk 2000 --json --jobs 1 --game generals $PLUGINS";
+const BARE_LOOP: &str = "./bare_loop 10000000";
+const PLUGINS: &str = "librandomizer.so -vs- librandomizer.so";
+
 const RACES: &[Race] = &[
+    Race::on_one_core("duel plugins / bare_loop", "games", DUELS, BARE_LOOP),
+    Race::on_one_core("huaquan plugins / bare_loop", "turns", THROWS, BARE_LOOP),
+    Race::on_one_core("generals plugins / bare_loop", "turns", TICKS, BARE_LOOP),
+    Race::on_one_core(
+        "duel processes / bare_referee",
+        "games",
+        "showdown bulk 500 --json --jobs 1 ./dodger -vs- ./dodger",
+        "./bare_referee 500 100 ./dodger",
+    ),
     Race {
-        name: "duel: plugins / bare_loop",
-        cores: 1,
-        matches: 10_000_000,
-        ours: "showdown bulk $N --jobs 1 librandomizer.so -vs- librandomizer.so",
-        baseline: "./bare_loop $N",
-    },
-    Race {
-        name: "duel: processes / bare_referee",
-        cores: 1,
-        matches: 300,
-        ours: "showdown bulk $N --jobs 1 ./dodger -vs- ./dodger",
-        baseline: "./bare_referee $N 100 ./dodger",
-    },
-    Race {
-        name: "duel: --jobs 2 / --jobs 1",
+        name: "duel plugins, --jobs 2 / --jobs 1",
         cores: 2,
-        matches: 10_000_000,
-        ours: "showdown bulk $N --jobs 2 librandomizer.so -vs- librandomizer.so",
-        baseline: "showdown bulk $N --jobs 1 librandomizer.so -vs- librandomizer.so",
+        unit: "games",
+        ours: "showdown bulk 10000000 --json --jobs 2 $PLUGINS",
+        baseline: DUELS,
     },
+    Race::on_one_core(
+        "huaquan plugins / peer OpenSpiel",
+        "turns",
+        THROWS,
+        "sh peer open_spiel_rps",
+    ),
+    Race::on_one_core(
+        "generals plugins / peer generals-bots",
+        "turns",
+        TICKS,
+        "sh peer generals_bots",
+    ),
 ];
 
 fn main() {
@@ -53,15 +69,20 @@ fn main() {
     let word = env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
     let desk = Desk::stocked();
     compile_baselines(&desk);
+    if word == PEER {
+        install_peers(&desk);
+    }
 
-    println!("Matches a second, medians of {ROUNDS} runs\n");
-    println!("{:36}{:>6}{:>12}{:>12}{:>7}", "race", "cores", "showdown", "baseline", "ratio");
-    for race @ Race { name, cores, .. } in RACES.iter().filter(|race| race.name.contains(&word)) {
+    println!("Games or turns a second, medians of {ROUNDS} runs\n");
+    println!("{:38}{:>6}{:>12}{:>12}{:>9}", "race", "unit", "showdown", "baseline", "ratio");
+    let is_wanted =
+        |race: &&Race| race.name.contains(&word) && race.name.contains(PEER) == (word == PEER);
+    for race @ Race { name, cores, unit, .. } in RACES.iter().filter(is_wanted) {
         match on_cores(*cores, || race.rates(&desk)) {
             Some([ours, baseline]) => {
-                println!("{name:36}{cores:6}{ours:12.0}{baseline:12.0}{:7.2}", ours / baseline);
+                println!("{name:38}{unit:>6}{ours:12.0}{baseline:12.0}{:9.3}", ours / baseline);
             }
-            None => println!("{name:36}{cores:6}  skipped: this machine has fewer cores"),
+            None => println!("{name:38}  skipped: this machine has fewer than {cores} cores"),
         }
     }
 }
@@ -73,16 +94,35 @@ fn compile_baselines(desk: &Desk) {
     }
 }
 
+fn install_peers(desk: &Desk) {
+    let python = python_with("peers", "benches/peers/requirements.txt");
+    desk.link("peers", &repository("tests/benches/peers"));
+    desk.write("peer", format!("exec {python} peers/$1.py"));
+}
+
 impl Race {
+    const fn on_one_core(
+        name: &'static str,
+        unit: &'static str,
+        ours: &'static str,
+        baseline: &'static str,
+    ) -> Self {
+        Self { name, cores: 1, unit, ours, baseline }
+    }
+
     /// The two lines take turns, so that a change in the machine's load meets both.
     fn rates(&self, desk: &Desk) -> [f64; 2] {
-        let rate = |line| {
-            let start = Instant::now();
-            desk.shell(&format!("N={}; {line}", self.matches)).expect_status(0);
-            f64::from(self.matches) / start.elapsed().as_secs_f64()
-        };
-        let rounds = [(); ROUNDS].map(|()| [self.ours, self.baseline].map(rate));
+        let rounds =
+            [(); ROUNDS].map(|()| [self.ours, self.baseline].map(|line| self.rate(desk, line)));
         [0, 1].map(|side| median(rounds.map(|round| round[side])))
+    }
+
+    /// A baseline times itself, without its start-up. The referee is timed from outside.
+    fn rate(&self, desk: &Desk, line: &str) -> f64 {
+        let start = Instant::now();
+        let report = desk.shell_json(&line.replace("$PLUGINS", PLUGINS));
+        let from_outside = || report[self.unit].as_f64().unwrap() / start.elapsed().as_secs_f64();
+        report[format!("{}_per_s", self.unit)].as_f64().unwrap_or_else(from_outside)
     }
 }
 

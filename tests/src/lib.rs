@@ -14,7 +14,7 @@ mod timing;
 
 pub use built::{binary, fixture, plugin, repository};
 pub use desk::{Desk, Ran};
-pub use packages::{node, python};
+pub use packages::{node, python, python_with};
 pub use running::{Running, wait_until};
 pub use server::Server;
 pub use timing::median;

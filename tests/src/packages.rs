@@ -14,13 +14,6 @@ static NODE: LazyLock<PathBuf> = LazyLock::new(|| {
     })
 });
 
-static PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
-    install("python", &["requirements.txt"], |folder| {
-        run(folder, "python3", "-m venv .");
-        run(folder, folder.join("bin/python"), "-m pip install --quiet -r requirements.txt");
-    })
-});
-
 /// The start of a shell line that runs Node.js, where `require` finds the packages.
 pub fn node() -> String {
     format!("env NODE_PATH='{}' node", NODE.join("node_modules").display())
@@ -28,7 +21,16 @@ pub fn node() -> String {
 
 /// The start of a shell line that runs a Python with the packages.
 pub fn python() -> String {
-    format!("'{}'", PYTHON.join("bin/python").display())
+    python_with("python", "requirements.txt")
+}
+
+/// Likewise for another list under `tests`, which gets an environment of this name.
+pub fn python_with(name: &str, list: &str) -> String {
+    let folder = install(name, &[list], |folder| {
+        run(folder, "python3", "-m venv .");
+        run(folder, folder.join("bin/python"), "-m pip install --quiet -r requirements.txt");
+    });
+    format!("'{}'", folder.join("bin/python").display())
 }
 
 /// Gives a folder that holds copies of `lists` and what `fill` has made of them.
@@ -45,7 +47,9 @@ fn install(name: &str, lists: &[&str], fill: impl FnOnce(&Path)) -> PathBuf {
     if !fs::read_to_string(&stamp).is_ok_and(|installed| installed == wanted) {
         let _ = fs::remove_dir_all(&folder);
         fs::create_dir(&folder).unwrap();
-        lists.iter().for_each(|list| fs::write(folder.join(list), read(list)).unwrap());
+        for list in lists {
+            fs::write(folder.join(Path::new(list).file_name().unwrap()), read(list)).unwrap();
+        }
         fill(&folder);
         fs::write(stamp, wanted).unwrap();
     }

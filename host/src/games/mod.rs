@@ -9,6 +9,8 @@ pub mod generals;
 mod huaquan;
 mod registry;
 mod showdown;
+#[cfg(test)]
+mod undercut;
 
 use std::fmt::Display;
 use std::io::Read;

@@ -22,11 +22,7 @@ use crate::run::{Plan, Worker};
 use crate::starter::Sources;
 
 /// The first is the default.
-pub static GAMES: &[&dyn AnyGame] = &[
-    &Entry::<Showdown>(PhantomData),
-    &Entry::<Huaquan>(PhantomData),
-    &Entry::<Generals>(PhantomData),
-];
+pub static GAMES: &[&dyn AnyGame] = &[entry::<Showdown>(), entry::<Huaquan>(), entry::<Generals>()];
 
 pub fn find(name: &str) -> Result<&'static dyn AnyGame, Refusal> {
     let found = GAMES.iter().copied().find(|game| game.name() == name);
@@ -66,6 +62,10 @@ pub trait AnyGame: Sync {
 }
 
 struct Entry<G>(PhantomData<fn() -> G>);
+
+pub(super) const fn entry<G: Game>() -> &'static dyn AnyGame {
+    &Entry::<G>(PhantomData)
+}
 
 impl<G: Game> AnyGame for Entry<G> {
     fn name(&self) -> &'static str {
