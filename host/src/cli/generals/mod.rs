@@ -11,7 +11,7 @@ use anyhow::Result;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Connect(connect::Args),
-    Serve(serve::Args),
+    Serve(Box<serve::Args>),
     #[command(name = super::KEEPER_COMMAND, hide = true)]
     Keeper(connect::KeeperArgs),
 }
@@ -19,7 +19,7 @@ pub enum Command {
 pub fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Connect(args) => connect::run(&args),
-        Command::Serve(args) => serve::run(args),
+        Command::Serve(args) => serve::run(*args),
         Command::Keeper(args) => connect::keep(&args).map(|()| ExitCode::SUCCESS),
     }
 }
