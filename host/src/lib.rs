@@ -24,6 +24,7 @@ mod sys;
 mod text;
 mod toml_file;
 mod tournament;
+mod ui;
 
 #[cfg(not(fuzzing))]
 pub use cli::main;

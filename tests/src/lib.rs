@@ -10,6 +10,8 @@ mod running;
 mod server;
 mod shell;
 mod standalone;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod timing;
 
 pub use built::{binary, fixture, plugin, repository};

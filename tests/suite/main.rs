@@ -35,4 +35,6 @@ mod starters;
 mod statistics;
 mod tournament;
 mod transports;
+#[cfg(target_os = "linux")]
+mod ui;
 mod usage;

@@ -16,8 +16,13 @@ pub struct Interruption {
 impl Interruption {
     /// From now on a signal ends the process at once, even in a wait, with the usual status.
     pub fn watch() -> io::Result<Self> {
+        Self::watch_with(&[])
+    }
+
+    /// The same, with signals beside SIGINT and SIGTERM.
+    pub fn watch_with(others: &[i32]) -> io::Result<Self> {
         let watch = Self { exits_at_once: Arc::new(true.into()), signal: Arc::default() };
-        for signal in [libc::SIGINT, libc::SIGTERM] {
+        for &signal in [libc::SIGINT, libc::SIGTERM].iter().chain(others) {
             flag::register_conditional_shutdown(signal, 128 + signal, watch.exits_at_once.clone())?;
             flag::register_usize(signal, watch.signal.clone(), signal as usize)?;
         }

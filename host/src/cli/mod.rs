@@ -21,6 +21,7 @@ mod settings;
 mod spelling;
 mod stats;
 mod tournament;
+mod ui;
 
 use std::num::NonZeroU16;
 use std::path::PathBuf;
@@ -30,6 +31,7 @@ use anyhow::Result;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::entrant::human;
 use crate::error::{Refusal, explain};
 use crate::report::{self, style::BAD};
 use crate::run::{Ending, Worker};
@@ -43,6 +45,7 @@ pub const PARCEL_COMMAND: &str = "__parcel";
 pub const GATE_COMMAND: &str = "__gate";
 pub const GUEST_COMMAND: &str = "__guest";
 pub const KEEPER_COMMAND: &str = "__keeper";
+pub const HUMAN_COMMAND: &str = "__human";
 
 const EXAMPLES: &str = "\
 A BOT is a command with its arguments, a plugin (.so, .dylib or plugin:PATH), builtin:NAME, or a
@@ -50,7 +53,7 @@ folder with a bot.toml. Options stand before the first bot; every later word bel
 
 Examples:
   showdown builtin:randomizer -vs- builtin:copycat
-  showdown python3 bots/python/duelist.py -vs- builtin:shuffler Tuco 3
+  showdown ui python3 bots/python/duelist.py -vs- builtin:shuffler Tuco 3
   showdown bulk 1000000 target/release/librandomizer.so -vs- target/release/libcopycat.so
   showdown bulk 100 --seed 7 --record duels.jsonl bots/python/duelist.py -vs- builtin:randomizer
   showdown replay duels.jsonl --index 42
@@ -76,6 +79,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Ui(ui::Args),
     Bulk(bulk::Args),
     Tournament(tournament::Args),
     Merge(merge::Args),
@@ -100,6 +104,11 @@ enum Command {
     Parcel {
         store: PathBuf,
     },
+    #[command(name = HUMAN_COMMAND, hide = true)]
+    Human {
+        socket: PathBuf,
+        name: String,
+    },
 }
 
 /// Runs the command that this process was started with.
@@ -114,8 +123,13 @@ pub fn main() -> ExitCode {
 fn run() -> Result<ExitCode> {
     let cli = parse()?;
     sys::survive_file_size_limit()?;
+    dispatch(cli)
+}
+
+fn dispatch(cli: Cli) -> Result<ExitCode> {
     match cli.command {
-        None => play::run(&cli.play),
+        None => play::run(&cli.play, false),
+        Some(Command::Ui(args)) => ui::run(&args),
         Some(Command::Bulk(args)) => bulk::run(&args),
         Some(Command::Tournament(args)) => tournament::run(args),
         Some(Command::Merge(args)) => merge::run(&args).map(|()| ExitCode::SUCCESS),
@@ -130,6 +144,9 @@ fn run() -> Result<ExitCode> {
         Some(Command::Gate(gate)) => gate.pass().map(|()| ExitCode::SUCCESS),
         Some(Command::Guest(args)) => guest::run(&args).map(|()| ExitCode::SUCCESS),
         Some(Command::Parcel { store }) => cluster::play_parcel(&store).map(|()| ExitCode::SUCCESS),
+        Some(Command::Human { socket, name }) => {
+            human::relay(&socket, &name).map(|()| ExitCode::SUCCESS)
+        }
         Some(Command::Worker) => Worker::main().map(|()| ExitCode::SUCCESS),
     }
 }

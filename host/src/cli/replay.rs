@@ -54,14 +54,7 @@ struct Json<'a> {
 
 pub fn run(args: &Args) -> Result<()> {
     let (record, mut rest) = record::open(&args.file, args.index, args.seed)?;
-    let replay = Replay::of(&record, args.at).map_err(|error| {
-        let (file, index) = (args.file.display(), record.result.index);
-        let error = text::printable(&format!("{error:#}"));
-        Refusal::new(
-            format!("cannot replay match {index} of {file}: {error}"),
-            "its line has been changed or is from a newer release; record the match again",
-        )
-    })?;
+    let replay = play_back(&record, &args.file, args.at)?;
     let analyst = args.analyze.then(|| games::analyst(replay.game)).transpose()?;
     let analysis = analyst.map(|it| it.turns(&record, &replay.result)).transpose()?;
     let surveyor = analyst.filter(|_| args.index.is_none());
@@ -93,6 +86,18 @@ pub fn run(args: &Args) -> Result<()> {
         &habits.map(|habits| habits.text).unwrap_or_default(),
         &written,
     ]))
+}
+
+/// Plays a match from `file` back to its end, or to turn `last`.
+pub fn play_back(record: &Record, file: &Path, last: Option<u32>) -> Result<Replay, Refusal> {
+    Replay::of(record, last).map_err(|error| {
+        let (file, index) = (file.display(), record.result.index);
+        let error = text::printable(&format!("{error:#}"));
+        Refusal::new(
+            format!("cannot replay match {index} of {file}: {error}"),
+            "its line has been changed or is from a newer release; record the match again",
+        )
+    })
 }
 
 fn export(record: &Record, replay: &Replay, source: &Path, out: &Path) -> Result<()> {

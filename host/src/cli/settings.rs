@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use super::game_options::GameOptions;
 use crate::entrant::Entrant;
+use crate::entrant::human::Human;
 use crate::error::Refusal;
 use crate::games::{self, AnyGame};
 use crate::referee::TimeLimit;
@@ -57,9 +58,22 @@ impl Settings {
 
     /// Checks everything that can be checked before a bot is started.
     pub fn plan(&self, bots: &[&[String]], first_index: u64) -> Result<Plan> {
+        self.plan_with(bots, first_index, None)
+    }
+
+    /// The same, for a command that lets a person play.
+    pub fn plan_with(
+        &self,
+        bots: &[&[String]],
+        first_index: u64,
+        human: Option<&Human>,
+    ) -> Result<Plan> {
         let game = self.game()?;
         let folder = std::env::current_dir().context("cannot find the working folder")?;
-        let entrants = bots.iter().map(|words| Entrant::resolve(words, &folder, game));
+        let entrants = bots.iter().map(|words| match human {
+            Some(human) if super::play::is_human(words) => Ok(human.entrant(words, &folder)),
+            _ => Entrant::resolve(words, &folder, game),
+        });
         let entrants = entrants.collect::<Result<_, _>>().map_err(|refusal| match bots[0] {
             [word, ..] if super::is_command(word) && !folder.join(word).exists() => Refusal::new(
                 format!("options stand after the command {}", text::quote(word)),

@@ -2,6 +2,7 @@
 
 mod files;
 mod folder;
+pub mod human;
 mod program;
 mod snapshot;
 
@@ -28,6 +29,9 @@ pub struct Entrant {
     pub label: String,
     pub transport: Transport,
     pub origin: Origin,
+    /// A person's seat, which has no time limit and is not confined.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_human: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -105,7 +109,11 @@ impl Entrant {
                 folder: folder.into(),
             }),
             origin: Origin::of_words(words, folder, library_path(word)),
+            is_human: false,
         };
+        if human::is_named(word, folder) {
+            return Err(human::out_of_place());
+        }
         if let Some(name) = word.strip_prefix("builtin:") {
             return Ok(in_process(name, find_builtin(name, game)?));
         }
@@ -144,6 +152,7 @@ impl Entrant {
             origin: Origin::of_words(words, folder, own_program),
             label: file_name(Path::new(telling_word)).into(),
             transport: Transport::Process(Program::find(word, args, folder, game)?),
+            is_human: false,
         })
     }
 }

@@ -8,6 +8,7 @@ pub mod fuzz;
 pub mod generals;
 mod huaquan;
 mod registry;
+mod screen;
 mod showdown;
 #[cfg(test)]
 mod undercut;
@@ -28,6 +29,7 @@ use showdown_plugin_api::abi::{Protocol, TableOf};
 pub use analyst::{Analysis, Analyst, analyst};
 pub use dialogue::{Dialogue, Listener, Lull, Nonsense, OneLine, Wait};
 pub use registry::{AnyGame, GAMES, find};
+pub use screen::{Controls, Question, Screen, Staging};
 
 use crate::bot::Guest;
 use crate::error::Refusal;
@@ -43,7 +45,7 @@ pub type RawMove<G> = <<G as Rules>::Abi as Protocol>::Move;
 /// The fields that a game adds to a player's JSON.
 pub type Standing = serde_json::Map<String, serde_json::Value>;
 
-pub trait Game: Rules + Wire + Commentary {
+pub trait Game: Rules + Wire + Commentary + Screen {
     /// The word after `--game`.
     const NAME: &'static str;
     const BUILTINS: &'static [Builtin<Self>];

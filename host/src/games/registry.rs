@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::generals::Generals;
 use super::huaquan::Huaquan;
 use super::showdown::Showdown;
-use super::{About, Analyst, Game, ReplayFormat};
+use super::{About, Analyst, Game, ReplayFormat, Staging};
 use crate::bot::Guest;
 use crate::entrant::InProcess;
 use crate::error::Refusal;
@@ -20,6 +20,7 @@ use crate::record::{Playback, PlaybackOf};
 use crate::referee::{Keys, Limits, TimeLimit};
 use crate::run::{Plan, Worker};
 use crate::starter::Sources;
+use crate::ui::{Reel, ReelOf};
 
 /// The first is the default.
 pub static GAMES: &[&dyn AnyGame] = &[entry::<Showdown>(), entry::<Huaquan>(), entry::<Generals>()];
@@ -57,6 +58,9 @@ pub trait AnyGame: Sync {
     fn add_options(&self, command: clap::Command) -> clap::Command;
     fn read_options(&self, matches: &ArgMatches) -> Result<Value>;
     fn playback(&self, options: &Value, seats: usize, keys: Keys) -> Result<Box<dyn Playback>>;
+    fn staging(&self) -> Staging;
+    /// For options and seats that have been checked.
+    fn reel(&self, options: &Value, seats: usize, keys: Keys) -> Result<Box<dyn Reel>>;
     fn serve(&self, worker: &Worker) -> Result<Option<Plan>>;
     fn play_as_guest(&self, bot: &InProcess, key: u64) -> Result<()>;
 }
@@ -143,6 +147,14 @@ impl<G: Game> AnyGame for Entry<G> {
         self.check_options(options, seats)?;
         let game = G::new(&G::Options::deserialize(options)?, seats, keys);
         Ok(Box::new(PlaybackOf::new(game, seats)))
+    }
+
+    fn staging(&self) -> Staging {
+        Staging::of::<G>()
+    }
+
+    fn reel(&self, options: &Value, seats: usize, keys: Keys) -> Result<Box<dyn Reel>> {
+        Ok(Box::new(ReelOf::new(G::new(&G::Options::deserialize(options)?, seats, keys), seats)))
     }
 
     fn serve(&self, worker: &Worker) -> Result<Option<Plan>> {

@@ -22,7 +22,7 @@ use crate::text;
 
 const VERSION: u32 = 1;
 const BETWEEN_SEATS: char = ',';
-const AFTER_TURN: char = ';';
+pub const AFTER_TURN: char = ';';
 
 /// One match, as `--json` gives it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -118,6 +118,10 @@ impl Record {
         Ok(Options::deserialize(&self.options)?)
     }
 
+    pub fn moves(&self) -> &str {
+        &self.moves
+    }
+
     /// The replies of each turn.
     pub fn turns<Move: FromStr>(&self) -> impl Iterator<Item = Result<Vec<Reply<Move>>>> {
         let turns = self.moves.split_terminator(AFTER_TURN).zip(1..);
@@ -144,7 +148,7 @@ pub fn write_turn<Move: Display>(replies: &[Reply<Move>], moves: &mut String) {
     moves.push(AFTER_TURN);
 }
 
-fn read_turn<Move: FromStr>(turn: &str, number: u32, seats: usize) -> Result<Vec<Reply<Move>>> {
+pub fn read_turn<Move: FromStr>(turn: &str, number: u32, seats: usize) -> Result<Vec<Reply<Move>>> {
     let replies: Option<Vec<_>> = turn.split(BETWEEN_SEATS).map(|it| it.parse().ok()).collect();
     (replies.filter(|replies| replies.len() == seats)).with_context(|| {
         format!("turn {number} is {}, not a move for each player", text::quote(turn))

@@ -13,7 +13,7 @@ const LAPS_IN_A_LIMIT: u32 = 20;
 const LONGEST_LIMIT: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// `None` is no limit.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Limits {
     pub start: Option<Duration>,
     pub answer: Option<Duration>,

@@ -26,7 +26,9 @@ pub struct Cell {
 impl Cell {
     /// The cell of a seat, and the command that starts `program` in it.
     pub fn new(program: &Program, seat: usize, plan: &Plan) -> Result<(Self, Command)> {
-        let confinement = plan.confinement.clone();
+        let is_trusted = plan.entrants[seat].is_human;
+        let confinement =
+            if is_trusted { Confinement::default() } else { plan.confinement.clone() };
         let mut command = Command::new(&program.path);
         if confinement.is_on() {
             let readable = confinement.sandbox.then(|| Readable::of(seat, plan));

@@ -59,7 +59,7 @@ impl<'runtime, L: Listener> Child<'runtime, L> {
             cell,
             label: plan.entrants[seat].label.clone(),
             seat,
-            limits: plan.limits,
+            limits: if plan.entrants[seat].is_human { Limits::default() } else { plan.limits },
             runtime,
             command,
             notebook: Notebook::new(plan.logging, seat),

@@ -28,7 +28,7 @@ const COLOURS: [AnsiColor; MOST_PLAYERS] = [
     AnsiColor::BrightGreen,
 ];
 
-fn letter(seat: usize) -> char {
+pub(super) fn letter(seat: usize) -> char {
     char::from(b'a' + seat as u8)
 }
 
@@ -59,7 +59,7 @@ impl Generals {
     }
 
     /// What befell the players in the last tick, and what they said in it.
-    fn news(&self, replies: &[Reply<Orders>], names: &[String]) -> Vec<String> {
+    pub(super) fn news(&self, replies: &[Reply<Orders>], names: &[String]) -> Vec<String> {
         let mut news = Vec::new();
         for (seat, name) in names.iter().enumerate() {
             for event in replies[seat].chosen().iter().flat_map(|orders| &orders.events) {

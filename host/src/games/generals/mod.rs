@@ -11,6 +11,7 @@ mod options;
 mod orders;
 mod page;
 mod rules;
+mod screen;
 mod wire;
 
 use showdown_bots::generals::{Conqueror, Expander, Randomizer};

@@ -21,6 +21,7 @@ pub const FORFEIT: &str = "forfeit";
 /// The ticks of each drill of `showdown check`.
 const DRILL_TICKS: [u32; 2] = [300, 60];
 
+#[derive(Clone)]
 pub struct Generals {
     pub(super) board: Board,
     views: Views,

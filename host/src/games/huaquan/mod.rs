@@ -3,6 +3,7 @@
 mod commentary;
 mod page;
 mod rules;
+mod screen;
 mod slate;
 mod wire;
 

@@ -32,6 +32,7 @@ pub struct Options {
     fouls_lose: bool,
 }
 
+#[derive(Clone)]
 pub struct Huaquan {
     fouls_lose: bool,
     /// The rounds that are over.

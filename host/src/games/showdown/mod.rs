@@ -4,6 +4,7 @@ mod analysis;
 mod commentary;
 mod page;
 mod rules;
+mod screen;
 mod wire;
 
 use showdown_bots::showdown::{Copycat, Hunter, Nash, Randomizer, Shuffler};

@@ -14,6 +14,7 @@ pub const TIMEOUT: &str = "timeout";
 pub const DODGES: &str = "dodges";
 pub const COIN: &str = "coin";
 
+#[derive(Clone)]
 pub struct Showdown {
     pub(super) duel: Duel,
     keys: Keys,

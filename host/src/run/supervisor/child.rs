@@ -113,7 +113,9 @@ impl<'run> Child<'run> {
                 read = self.logbook.read() => read?,
                 status = self.process.wait() => break (status?, None),
                 _ = laps.tick() => {
-                    self.show_spectator();
+                    if let Some(spectator) = self.site.venue.spectator {
+                        spectator(&self.sheet.cards, &self.page.moves())?;
+                    }
                     if let Some(position) = watchdog.look(&self.page) {
                         sys::kill_group(self.pid);
                         self.process.kill().await?;
@@ -174,14 +176,6 @@ impl<'run> Child<'run> {
             Err(error) => return Err(error).context("a plugin has garbled its worker's report"),
         }
         Ok(None)
-    }
-
-    fn show_spectator(&self) {
-        let Some(spectator) = self.site.venue.spectator else { return };
-        let names: Vec<_> = self.sheet.cards.iter().map(|card| card.name.clone()).collect();
-        if !names.is_empty() && !names.contains(&String::new()) {
-            spectator(&names, &self.page.moves());
-        }
     }
 }
 

@@ -17,14 +17,16 @@ use venue::Venue;
 
 use super::Programme;
 use crate::entrant::Entrant;
+use crate::referee::Card;
 use crate::sys;
 
 /// What the supervisor holds open for a job, and apart from its jobs.
 const DESCRIPTORS_A_JOB: u64 = 5;
 const OWN_DESCRIPTORS: u64 = 16;
 
-/// Is shown the names and the moves so far of a match in progress, again and again.
-pub type Spectator<'a> = &'a dyn Fn(&[String], &str);
+/// Is shown the cards and the moves so far of a match in progress, again and again. Its error ends
+/// the run.
+pub type Spectator<'a> = &'a dyn Fn(&[Card], &str) -> Result<()>;
 
 pub struct Supervisor<'a> {
     pub jobs: usize,

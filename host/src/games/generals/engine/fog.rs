@@ -6,6 +6,7 @@ use showdown_plugin_api::generals::{FOG, MOUNTAIN, OBSTACLE, Score, View};
 
 use super::{Board, ByPlayer};
 
+#[derive(Clone)]
 pub struct Views {
     /// One for each team.
     sights: Vec<Sight>,
@@ -20,6 +21,7 @@ pub struct Views {
 }
 
 /// The board as one team sees it.
+#[derive(Clone)]
 struct Sight {
     /// A bit a player.
     members: u8,
