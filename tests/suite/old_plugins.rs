@@ -1,6 +1,7 @@
-//! Plugins from when Showdown was the only game, on frozen copies of the API and the header.
+//! Plugins on frozen copies of the API and the header: the veteran from when Showdown was the only
+//! game, and the witness from release 0.1.0.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use showdown_tests::{Desk, fixture};
 
 /// The veteran dodges a loaded gun, and shoots at an empty one.
@@ -30,4 +31,74 @@ fn an_old_c_plugin_plays_showdown_and_is_refused_for_huaquan() {
     // A quoted include is looked for beside its source first.
     desk.compile(&fixture("one-game-plugin/veteran.c"), "veteran.so");
     expect_a_duelist_and_no_more(&desk);
+}
+
+/// Plays a match with the witness in seat 1. Gives the record, and all that the witness was shown.
+fn testimony(desk: &Desk, options_and_rival: &str) -> (Value, String) {
+    let options = "--seed 1 --move-time 20s --log logs --record run.jsonl";
+    desk.shell_text(&format!("showdown {options} {options_and_rival} -vs- witness.so Old Hand"));
+    let record = desk.json_lines("run.jsonl").pop().unwrap();
+    assert_eq!(record["players"][1]["name"], "Old Hand");
+    assert_eq!(record["players"][1]["faults"], json!([]));
+    (record, desk.read("logs/1-0-seat1.stderr.log"))
+}
+
+fn expect_a_witness_of_the_duel(desk: &Desk) {
+    let (record, shown) = testimony(desk, "scripted.sh ssdrrr");
+    let moves = "shoot,dodge;shoot,dodge;dodge,reload;reload,reload;reload,reload;reload,shoot;";
+    assert_eq!(record["moves"], moves);
+    let expected = "turn 1 me 1 0 opponent 1 0 heard 0\n\
+                    turn 2 me 1 1 opponent 0 0 heard 1\n\
+                    turn 3 me 1 2 opponent 0 0 heard 4\n\
+                    turn 4 me 2 2 opponent 0 1 heard 2\n\
+                    turn 5 me 3 2 opponent 1 1 heard 3\n\
+                    turn 6 me 4 2 opponent 2 1 heard 3\n";
+    assert_eq!(shown, expected);
+}
+
+/// The witness always shows 2 and calls 5.
+fn expect_a_witness_of_huaquan(desk: &Desk) {
+    desk.link("throws.py", &fixture("huaquan/scripted.py"));
+    let (record, shown) = testimony(desk, "--game huaquan throws.py '1:1 3' '1:4 7' 1:no '1:3 4'");
+    assert_eq!(record["winners"], json!([1]));
+    let (lost, tied) = ("opponent 1 3 result 2\n", "opponent 4 7 result 3\n");
+    let (void, won) = ("opponent 0 0 result 4\n", "opponent 3 4 result 1\n");
+    assert_eq!(shown, [lost, tied, void, &won.repeat(998)].concat());
+}
+
+/// Of its general's 4 armies the witness sends half to the right, and later all but one down.
+fn expect_a_witness_of_generals(desk: &Desk) {
+    desk.link("idle.py", &fixture("generals/scripted.py"));
+    desk.write("map", "40 B . . . A\n# . . . # .\n");
+    let options = "--game generals --map map --teams 7,3 --tick 20s --max-turns 10";
+    let (_, shown) = testimony(desk, &format!("{options} idle.py idle"));
+    let expected = "turn 9 me 1 size 6 2 fate -1\n\
+                    armies 40 1 2 0 0 0 0 2 0 0 0 0\n\
+                    owners -1 1 1 -1 -3 -3 -2 1 -1 -1 -4 -3\n\
+                    movable 2 7\n\
+                    cities 0\n\
+                    generals -1 1\n\
+                    scores 1 5 3 0 5 1\n\
+                    teams 7 3\n";
+    assert!(shown.contains(expected), "{shown}");
+}
+
+fn expect_a_witness(desk: &Desk) {
+    expect_a_witness_of_the_duel(desk);
+    expect_a_witness_of_huaquan(desk);
+    expect_a_witness_of_generals(desk);
+}
+
+#[test]
+fn a_rust_plugin_of_the_first_release_sees_and_plays_every_game() {
+    let desk = Desk::stocked();
+    desk.build_crate(&fixture("three-game-plugin"), "witness.so");
+    expect_a_witness(&desk);
+}
+
+#[test]
+fn a_c_plugin_of_the_first_release_sees_and_plays_every_game() {
+    let desk = Desk::stocked();
+    desk.compile(&fixture("three-game-plugin/witness.c"), "witness.so");
+    expect_a_witness(&desk);
 }
