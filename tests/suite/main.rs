@@ -23,6 +23,7 @@ mod old_plugins;
 mod pages;
 mod plugin_faults;
 mod process_bots;
+mod readme;
 mod records;
 mod resources;
 mod sandbox;

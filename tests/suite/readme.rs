@@ -1,0 +1,89 @@
+//! The manual: the README's commands work, every link leads somewhere, and nothing is left out.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use showdown_tests::{Desk, binary, repository};
+
+/// These would build the product again, or run this test from within itself.
+const NOT_RUN: [&str; 3] = ["tests/run", "cargo build ", "cargo install "];
+
+fn read(page: impl AsRef<Path>) -> String {
+    fs::read_to_string(page).unwrap()
+}
+
+fn pages_in_docs() -> Vec<PathBuf> {
+    let files = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+    files.filter(|file| file.extension().is_some_and(|it| it == "md")).collect()
+}
+
+fn commands(page: &str) -> Vec<String> {
+    let blocks = page.split("```").skip(1).step_by(2).filter_map(|it| it.strip_prefix("sh\n"));
+    blocks.collect::<String>().replace("\\\n", "").lines().map(String::from).collect()
+}
+
+/// The text outside the blocks of code.
+fn prose(page: &str) -> String {
+    page.split("```").step_by(2).collect()
+}
+
+fn links(page: &str) -> Vec<String> {
+    prose(page).split("](").skip(1).map(|rest| rest.split_once(')').unwrap().0.into()).collect()
+}
+
+/// One for each heading, as GitHub spells them.
+fn anchors(page: &str) -> Vec<String> {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.chars().filter(|&it| it.is_alphanumeric() || "-_".contains(it)).collect()
+    };
+    prose(page).lines().filter(|line| line.starts_with('#')).map(anchor).collect()
+}
+
+#[test]
+fn the_commands_of_the_readme_work() {
+    let desk = Desk::stocked();
+    desk.link("target/release", Path::new(&binary()).parent().unwrap().to_str().unwrap());
+    let mut commands = commands(&read(repository("README.md")));
+    commands.retain(|line| !NOT_RUN.iter().any(|start| line.starts_with(start)));
+    assert!(commands.len() >= 10, "{commands:#?}");
+    for line in commands {
+        let ran = desk.shell(&line.replace("cargo run --release --", "showdown"));
+        assert_eq!(ran.status, Some(0), "{line}: {ran:#?}");
+    }
+}
+
+#[test]
+fn every_link_of_the_manual_leads_to_a_file_and_a_heading() {
+    for page in pages_in_docs().into_iter().chain([repository("README.md").into()]) {
+        for link in links(&read(&page)).iter().filter(|link| !link.starts_with("https://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            assert!(target.exists(), "{}: no file for {link}", page.display());
+            let is_found = anchor.is_empty() || anchors(&read(target)).contains(&anchor.into());
+            assert!(is_found, "{}: no heading for {link}", page.display());
+        }
+    }
+}
+
+#[test]
+fn the_readme_links_to_every_page() {
+    let links = links(&read(repository("README.md")));
+    for page in pages_in_docs() {
+        let link = format!("docs/{}", page.file_name().unwrap().display());
+        assert!(links.contains(&link), "the README lacks {link}");
+    }
+}
+
+#[test]
+fn the_page_of_commands_has_every_command_of_the_help() {
+    let page = read(repository("docs/commands.md"));
+    for parent in ["showdown", "showdown ladder", "showdown generals"] {
+        let help = Desk::new().shell_text(&format!("{parent} --help"));
+        let list = help.split_once("Commands:\n").unwrap().1.split("\n\n").next().unwrap();
+        let names = list.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+        for name in names.filter(|name| !["", "help"].contains(name)) {
+            assert!(page.contains(&format!("| `{parent} {name}")), "no row for {parent} {name}");
+        }
+    }
+}
