@@ -130,6 +130,22 @@ fn the_game_is_left_however_the_bot_ends() {
 }
 
 #[test]
+fn the_game_is_left_when_a_plugin_crashes() {
+    for (mode, cause) in [("segfault", "SIGSEGV"), ("panic", "exit status 1")] {
+        let script = json!([
+            ["await", "set_username"],
+            ["emit", "error_set_username", ""],
+            ["await", "join_1v1"],
+            duel(),
+            update(&json!({}))
+        ]);
+        let stage = Stage::new("4", &script, &json!([]));
+        expect_failure(stage.connect(&format!("libfaulty.so {mode}")), cause);
+        assert_eq!(stage.events()[2], json!(["leave_game"]));
+    }
+}
+
+#[test]
 fn ctrl_c_leaves_the_game() {
     let stage = stubborn_stage();
     let bridge = stage.desk.start(&stage.line("--json sh stubborn.sh :"));

@@ -100,6 +100,16 @@ fn a_refused_move_gives_way_to_the_next() {
 }
 
 #[test]
+fn queued_moves_can_be_taken_back() {
+    assert_eq!(play_scene("retractions", LANE).len(), 2);
+}
+
+#[test]
+fn only_the_host_sets_the_speed() {
+    assert_eq!(play_scene("speed", LANE)[0]["options"]["tick"], "20ms");
+}
+
+#[test]
 fn leavers_stay_on_the_board_until_all_have_left() {
     let records = play_scene("leavers", LANE);
     let winners: Vec<_> = records.iter().map(|record| &record["winners"]).collect();

@@ -17,7 +17,7 @@ pub use plan::{Logging, Plan};
 pub use programme::{Programme, Stint};
 pub use rerun::Rerun;
 pub use series::Run;
-pub use supervisor::{Ending, Spectator, Supervisor, most_jobs, until_interrupted};
+pub use supervisor::{Ending, Spectator, Supervisor, interruption, most_jobs, until_interrupted};
 pub use tally::{Block, FaultCount, FaultCounts, SeatTally, TRIES_TO_START, Tally};
 pub use terms::Terms;
 pub use worker::{Worker, unless_abandoned};

@@ -11,9 +11,11 @@ use serde::Serialize;
 use crate::cli::lineup::SEPARATOR;
 use crate::entrant::Entrant;
 use crate::error::Refusal;
+use crate::games::generals::Generals;
 use crate::games::generals::net::bridge::{self, Address, Bridge, Queue, Tally, Wishes};
+use crate::games::{self, Game};
 use crate::run::Ending;
-use crate::{games, report, text};
+use crate::{report, text};
 
 const USER_ID: &str = "GENERALS_USER_ID";
 const LOBBY: &str = "For a plugin or a built-in (a process prints its own lobby commands)";
@@ -82,7 +84,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         let remedy = "the server finds the opponents; run `connect` once for each bot";
         return Err(Refusal::new("`connect` takes one bot", remedy).into());
     }
-    let entrant = Entrant::resolve(&args.bot, &env::current_dir()?, games::find("generals")?)?;
+    let entrant = Entrant::resolve(&args.bot, &env::current_dir()?, games::find(Generals::NAME)?)?;
     let wishes = args.wishes(&entrant)?;
     let bridge = Bridge { address, entrant, wishes, user_id: user_id()?, is_quiet: args.json };
 

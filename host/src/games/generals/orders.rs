@@ -6,6 +6,9 @@ use std::str::FromStr;
 use percent_encoding::{percent_decode_str, percent_encode_byte};
 use showdown_plugin_api::generals::Move;
 
+/// So many bytes of a record may be one player's chat and comments.
+pub const TALK_LIMIT: usize = 256 * 1024;
+
 const BEFORE_EVENT: char = '|';
 const ALL: char = '>';
 const HALF: char = '/';
@@ -26,6 +29,31 @@ pub enum Event {
     Chat(String),
     TeamChat(String),
     Comment(String),
+}
+
+/// A player's events that wait for the next tick.
+#[derive(Default)]
+pub struct Tray {
+    events: Vec<Event>,
+    talk_bytes: usize,
+}
+
+impl Tray {
+    /// Drops talk past [`TALK_LIMIT`].
+    pub fn put(&mut self, event: Event) {
+        if matches!(event, Event::Chat(_) | Event::TeamChat(_) | Event::Comment(_)) {
+            let bytes = BEFORE_EVENT.len_utf8() + event.to_string().len();
+            self.talk_bytes = self.talk_bytes.saturating_add(bytes);
+            if self.talk_bytes > TALK_LIMIT {
+                return;
+            }
+        }
+        self.events.push(event);
+    }
+
+    pub fn take_with(&mut self, march: Option<Move>) -> Orders {
+        Orders { march, events: std::mem::take(&mut self.events) }
+    }
 }
 
 impl From<Option<Move>> for Orders {

@@ -8,8 +8,7 @@ use showdown_plugin_api::generals::{Abi, Move, RawMove, View};
 
 use super::engine::{Board, ByPlayer, MOST_PLAYERS, Views};
 use super::options::{MOST_TURNS, Options};
-use super::orders::{Event, Orders};
-use super::wire::TALK_LIMIT;
+use super::orders::{Event, Orders, TALK_LIMIT};
 use crate::error::Refusal;
 use crate::games::{Rules, Standing};
 use crate::referee::{Answer, Keys, Limits, Reply, Seats, Verdict};

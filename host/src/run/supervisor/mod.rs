@@ -64,13 +64,23 @@ impl Supervisor<'_> {
 pub fn until_interrupted(work: impl Future<Output = Result<()>>) -> Result<Ending> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     runtime.context("cannot set up the run")?.block_on(async {
-        let mut interrupt = signal(SignalKind::interrupt())?;
-        let mut terminate = signal(SignalKind::terminate())?;
         tokio::select! {
             biased;
-            _ = interrupt.recv() => Ok(Ending::Interrupted { signal: libc::SIGINT }),
-            _ = terminate.recv() => Ok(Ending::Interrupted { signal: libc::SIGTERM }),
+            signal = interruption()? => Ok(Ending::Interrupted { signal }),
             done = work => done.map(|()| Ending::Done),
+        }
+    })
+}
+
+/// Catches Ctrl-C and SIGTERM from now on. The future gives the first that comes.
+pub fn interruption() -> std::io::Result<impl Future<Output = i32>> {
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    Ok(async move {
+        tokio::select! {
+            biased;
+            _ = interrupt.recv() => libc::SIGINT,
+            _ = terminate.recv() => libc::SIGTERM,
         }
     })
 }

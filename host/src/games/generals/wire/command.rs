@@ -6,7 +6,6 @@ use showdown_plugin_api::generals::Move;
 
 /// The comment that ends a bot's tick.
 pub const DONE: &str = "done";
-pub const NAME_PREFIX: &str = "[Bot]";
 
 /// Each command's name and its arguments.
 const USAGES: [&str; 10] = [

@@ -5,19 +5,18 @@ use std::time::Duration;
 
 use showdown_plugin_api::generals::View;
 
-use super::command::{self, Command, DONE, NAME_PREFIX};
+use super::chat::CHAT_LIMIT;
+use super::command::{self, Command, DONE};
 use super::events::{self, Start};
+use super::name::NAME_PREFIX;
 use crate::games::generals::Generals;
 use crate::games::generals::engine::Queue;
-use crate::games::generals::orders::{Event, Orders};
+use crate::games::generals::orders::{Event, Orders, Tray};
 use crate::games::{Dialogue, Listener, Lull, Nonsense, Wait};
 use crate::referee::{Answer, Reply};
 use crate::text;
 
-/// So many bytes of a record may be one bot's chat and comments. The rest is dropped.
-pub const TALK_LIMIT: usize = 256 * 1024;
-/// In characters, as on the official server.
-pub const CHAT_LIMIT: usize = 250;
+/// In characters.
 const COMMENT_LIMIT: usize = 1000;
 
 #[derive(Default)]
@@ -28,8 +27,7 @@ pub struct Session {
     size: (usize, usize),
     team_chat_room: Option<String>,
     queue: Queue,
-    events: Vec<Event>,
-    talk_bytes: usize,
+    tray: Tray,
     has_left: bool,
     nonsense: Option<Nonsense>,
     /// Whether it has ever printed `# done`, and whether it has in this tick.
@@ -63,11 +61,15 @@ impl Session {
             Command::LeaveGame if !in_lobby => self.leave(Wait::Nothing),
             Command::Quit => self.leave(Wait::Over),
             Command::Chat { room, text } if self.team_chat_room.as_deref() == Some(room) => {
-                self.note(Event::TeamChat(text::shorten(text, CHAT_LIMIT)));
+                self.tray.put(Event::TeamChat(text::shorten(text, CHAT_LIMIT)));
             }
-            Command::Chat { text, .. } => self.note(Event::Chat(text::shorten(text, CHAT_LIMIT))),
+            Command::Chat { text, .. } => {
+                self.tray.put(Event::Chat(text::shorten(text, CHAT_LIMIT)));
+            }
             Command::Comment(DONE) => self.hear_done(),
-            Command::Comment(text) => self.note(Event::Comment(text::shorten(text, COMMENT_LIMIT))),
+            Command::Comment(text) => {
+                self.tray.put(Event::Comment(text::shorten(text, COMMENT_LIMIT)));
+            }
             _ => {}
         }
         Ok(())
@@ -75,13 +77,10 @@ impl Session {
 
     fn leave(&mut self, wait: Wait) {
         self.queue.clear();
-        self.events.push(Event::Leave);
-        (self.has_left, self.wait) = (true, wait);
-    }
-
-    fn note(&mut self, talk: Event) {
-        self.talk_bytes = self.talk_bytes.saturating_add(talk.to_string().len() + 1);
-        self.events.extend((self.talk_bytes <= TALK_LIMIT).then_some(talk));
+        if !std::mem::replace(&mut self.has_left, true) {
+            self.tray.put(Event::Leave);
+        }
+        self.wait = wait;
     }
 
     fn hear_done(&mut self) {
@@ -164,13 +163,13 @@ impl Dialogue<Generals> for Session {
     fn reply(&mut self, view: &View<'_>, slow: bool) -> Reply<Orders> {
         let is_playing = view.fate == View::PLAYING;
         let march = self.queue.pick(|march, ()| is_playing && view.allows(march));
-        let orders = Orders { march, events: std::mem::take(&mut self.events) };
+        let orders = self.tray.take_with(march);
         Reply { answer: Answer::Move(orders), slow: slow && march.is_none() && view.turn > 0 }
     }
 
     fn last_words(&mut self) -> Option<Orders> {
         self.leave(Wait::Over);
-        Some(Orders { march: None, events: std::mem::take(&mut self.events) })
+        Some(self.tray.take_with(None))
     }
 
     fn take_nonsense(&mut self) -> Option<Nonsense> {

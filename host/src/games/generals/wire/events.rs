@@ -4,6 +4,8 @@ use std::fmt::{Display, Write};
 
 use showdown_plugin_api::generals::View;
 
+use super::chat;
+
 pub const CONNECT: &str = "connect\n";
 pub const DISCONNECT: &str = "disconnect\n";
 
@@ -22,10 +24,14 @@ pub struct Start<'a> {
 
 impl<'a> Start<'a> {
     pub fn local(view: &View<'a>, names: &'a [String]) -> Self {
-        let (teams, chat_room) = (view.teams(), format!("game_{LOCAL_ID}"));
-        let has_allies = (0..teams.len()).any(|seat| teams[..seat].contains(&teams[seat]));
-        let team_chat_room = has_allies.then(|| format!("{chat_room}_team_{}", teams[view.me()]));
-        Self { me: view.me(), replay_id: LOCAL_ID, chat_room, team_chat_room, names, teams }
+        Self {
+            me: view.me(),
+            replay_id: LOCAL_ID,
+            chat_room: chat::public_room(LOCAL_ID),
+            team_chat_room: chat::team_room(LOCAL_ID, view.teams(), view.me()),
+            names,
+            teams: view.teams(),
+        }
     }
 
     pub fn write(&self, lines: &mut String) {

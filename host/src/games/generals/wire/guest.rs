@@ -5,7 +5,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result};
 use showdown_plugin_api::generals::{Score, View};
 
-use super::command::NAME_PREFIX;
+use super::name::with_prefix;
 use super::sighting::Sighting;
 use crate::bot::Guest;
 use crate::games::generals::Generals;
@@ -40,8 +40,7 @@ pub fn play(guest: &mut Guest<Generals>) -> Result<()> {
 
 fn introduction(name: &str) -> String {
     let user_id = format!("{:x}", rand::random::<u64>());
-    let name = name.trim_start_matches(NAME_PREFIX).trim_start();
-    format!("set_username {user_id} {NAME_PREFIX} {name}\njoin_1v1 {user_id}")
+    format!("set_username {user_id} {}\njoin_1v1 {user_id}", with_prefix(name))
 }
 
 fn read_start(guest: &mut Guest<Generals>, sighting: &mut Sighting) -> Result<()> {

@@ -1,16 +1,15 @@
 //! generals.io on stdin and stdout. `docs/generals-protocol.md` gives the lines.
 
-pub(super) mod command;
+pub mod chat;
+pub mod command;
 mod dialogue;
-pub(super) mod events;
+pub mod events;
 mod guest;
-pub(super) mod sighting;
+pub mod name;
+pub mod sighting;
 
 use anyhow::Result;
 use showdown_plugin_api::generals::View;
-
-pub use command::NAME_PREFIX;
-pub use dialogue::{CHAT_LIMIT, TALK_LIMIT};
 
 use super::Generals;
 use super::orders::Orders;

@@ -20,7 +20,6 @@ mod usher;
 use std::pin::pin;
 
 use anyhow::{Result, bail};
-use tokio::signal::unix::{SignalKind, signal};
 use tokio_tungstenite::Connector;
 
 pub use address::Address;
@@ -40,7 +39,7 @@ use crate::games::Rules;
 use crate::games::generals::Generals;
 use crate::games::generals::wire::command::Command;
 use crate::games::generals::wire::events::CONNECT;
-use crate::run::Ending;
+use crate::run::{Ending, interruption};
 use crate::{sys, text};
 
 pub struct Bridge {
@@ -59,7 +58,7 @@ impl Bridge {
         let connector = if self.address.is_secure { tls::connector()? } else { Connector::Plain };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let outcome = runtime.block_on(async {
-            let signal = watch_signals()?;
+            let signal = interruption()?;
             let mut journal = Journal::new(self.is_quiet);
             journal.keep_secret(&self.user_id);
             let mut relay = Relay::new(journal, self.user_id.clone());
@@ -115,16 +114,4 @@ async fn learn_name(bot: &mut Bot, label: &str, journal: &Journal) -> Result<Str
     };
     let cause = format!("cannot start {}: {cause}", text::quote(label));
     bail!(Refusal::new(cause, "try it with: showdown check --game generals BOT"))
-}
-
-/// Gives the first signal that asks this process to end.
-fn watch_signals() -> std::io::Result<impl Future<Output = i32>> {
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut terminate = signal(SignalKind::terminate())?;
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => libc::SIGINT,
-            _ = terminate.recv() => libc::SIGTERM,
-        }
-    })
 }

@@ -9,10 +9,8 @@ use tokio::time::Instant;
 
 use super::journal::Journal;
 use super::packet::{ask, emit};
-use crate::games::generals::wire::command::NAME_PREFIX;
+use crate::games::generals::wire::name::{NAME_LIMIT, with_prefix};
 
-/// The official server's, in characters.
-const NAME_LIMIT: usize = 18;
 /// How long an answer about the name is waited for, and other players before a vote to start.
 const PAUSE: Duration = Duration::from_secs(2);
 
@@ -52,8 +50,7 @@ impl Usher {
     /// `own_name` is the one that the bot gives itself.
     pub fn new(wishes: Wishes, user_id: String, own_name: &str) -> Self {
         let name = match &wishes.name {
-            Some(name) if name.starts_with(NAME_PREFIX) => name.clone(),
-            Some(name) => format!("{NAME_PREFIX} {name}"),
+            Some(name) => with_prefix(name),
             None => cut(own_name, NAME_LIMIT),
         };
         let mut usher =
@@ -66,7 +63,8 @@ impl Usher {
     pub fn hear_naming(&mut self, refusal: Option<String>) {
         match (&self.stage, refusal) {
             (Stage::Naming, None) => self.join(),
-            (Stage::Naming, Some(refusal)) => {
+            // A slow server may refuse after the bot has stopped waiting and asked for a queue.
+            (Stage::Naming | Stage::Queued, Some(refusal)) => {
                 self.frames.push(ask(&json!(["get_username", self.user_id])));
                 self.enter(Stage::Asking(refusal));
             }

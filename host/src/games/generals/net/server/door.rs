@@ -1,7 +1,6 @@
-//! TCP and HTTP, with the limits that socketioxide does not set.
+//! Admits connections and sessions, with the limits that socketioxide does not set.
 
 use std::convert::Infallible;
-use std::io;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -13,18 +12,16 @@ use hyper_util::rt::TokioIo;
 use socketioxide::SocketIo;
 use socketioxide::service::SocketIoService;
 use socketioxide::socket::Sid;
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, DuplexStream};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 
-use super::limits::{Allowance, BLOCKED_WRITE, MOST_CONNECTIONS, MOST_SESSIONS, SILENCE};
+use super::conduit;
+use super::limits::{MOST_CONNECTIONS, MOST_SESSIONS};
 use crate::sys;
 
-const CHUNK: usize = 4096;
 const HEAD_BYTES: usize = 16 * 1024;
 const RETRY: Duration = Duration::from_millis(10);
-const LINGER: Duration = Duration::from_secs(2);
 /// Human.exe races its `40` with its upgrade, and is lost if the upgrade wins. Other clients send
 /// theirs only afterwards, so the upgrade cannot wait for long.
 const UPGRADE_DELAY: Duration = Duration::from_millis(250);
@@ -67,7 +64,7 @@ pub async fn admit(listener: TcpListener, service: Service, io: SocketIo) -> Inf
 impl Door {
     /// hyper gets only a pipe, so that the connection can still be ended once it is a WebSocket.
     async fn attend(self, stream: TcpStream) {
-        let (near, far) = tokio::io::duplex(CHUNK);
+        let (near, far) = tokio::io::duplex(conduit::CHUNK);
         let (tenant, io) = (Tenant::default(), self.io.clone());
         let vacancy = vacancy(tenant.clone(), io);
         let answer = service_fn(move |request| self.clone().answer(request, tenant.clone()));
@@ -76,7 +73,7 @@ impl Door {
             .serve_connection(TokioIo::new(far), answer);
         tokio::spawn(http.with_upgrades());
         tokio::select! {
-            () = relay(stream, near) => {}
+            () = conduit::carry(stream, near) => {}
             () = vacancy => {}
         }
     }
@@ -125,48 +122,4 @@ async fn vacancy(tenant: Tenant, io: SocketIo) {
         let is_vacant = tenant.0.get().is_some_and(|&sid| io.get_socket(sid).is_none());
         seconds = if is_vacant { seconds + 1 } else { 0 };
     }
-}
-
-async fn relay(mut stream: TcpStream, pipe: DuplexStream) {
-    let _ = stream.set_nodelay(true);
-    let ((from_client, to_client), (from_server, mut to_server)) =
-        (stream.split(), tokio::io::split(pipe));
-    let inwards = async {
-        let _ = pass_in(from_client, &mut to_server).await;
-        // The server reads what is left, finds the end and hangs up.
-        let _ = to_server.shutdown().await;
-        sleep(BLOCKED_WRITE).await;
-    };
-    tokio::select! {
-        () = inwards => {}
-        _ = pass_out(from_server, to_client) => {}
-    }
-    // Closing with input unread would reset the connection, and lose the reason that was sent.
-    let _ = stream.shutdown().await;
-    let _ = timeout(LINGER, pass_in(stream, tokio::io::sink())).await;
-}
-
-async fn pass_in(
-    mut client: impl AsyncRead + Unpin,
-    mut server: impl AsyncWrite + Unpin,
-) -> io::Result<()> {
-    let (mut chunk, mut allowance) = ([0; CHUNK], Allowance::of_bytes());
-    while let length @ 1.. = timeout(SILENCE, client.read(&mut chunk)).await?? {
-        timeout(BLOCKED_WRITE, server.write_all(&chunk[..length])).await??;
-        if let Some(debt) = allowance.borrow(length) {
-            sleep(debt).await;
-        }
-    }
-    Ok(())
-}
-
-async fn pass_out(
-    mut server: impl AsyncRead + Unpin,
-    mut client: impl AsyncWrite + Unpin,
-) -> io::Result<()> {
-    let mut chunk = [0; CHUNK];
-    while let length @ 1.. = server.read(&mut chunk).await? {
-        timeout(BLOCKED_WRITE, client.write_all(&chunk[..length])).await??;
-    }
-    Ok(())
 }

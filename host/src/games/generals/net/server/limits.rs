@@ -11,8 +11,6 @@ pub const MOST_NAMES: usize = 10_000;
 /// Of a WebSocket message, or of a request's body.
 pub const PAYLOAD_BYTES: usize = 256 * 1024;
 pub const UNREAD_EVENTS: usize = 2048;
-/// In characters, as on the official server.
-pub const NAME_LENGTH: usize = 18;
 pub const ROOM_ID_BYTES: usize = 100;
 /// Longer than a heartbeat takes.
 pub const SILENCE: Duration = Duration::from_secs(60);

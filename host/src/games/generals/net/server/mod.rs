@@ -4,6 +4,7 @@
 //! a client that does not take what it is sent is dropped. What can block, which is house bots
 //! and output, has threads of its own.
 
+mod conduit;
 mod door;
 mod game;
 mod house;
@@ -22,13 +23,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use tokio::net::TcpListener;
-use tokio::signal::unix::{SignalKind, signal};
 use tokio::time::{sleep, timeout};
 
 use crate::entrant::Entrant;
 use crate::games::generals::Options;
 use crate::record::RecordFile;
-use crate::run::Ending;
+use crate::run::{Ending, interruption};
 use hub::Hub;
 use venue::Venue;
 
@@ -48,8 +48,7 @@ pub struct Setup {
 pub fn serve(listener: std::net::TcpListener, setup: Setup) -> Result<Ending> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let ending = runtime.block_on(async {
-        let mut interrupt = signal(SignalKind::interrupt())?;
-        let mut terminate = signal(SignalKind::terminate())?;
+        let interruption = interruption()?;
         let venue = Arc::new(Venue::new(setup));
         house::try_out(&venue).await?;
 
@@ -59,8 +58,7 @@ pub fn serve(listener: std::net::TcpListener, setup: Setup) -> Result<Ending> {
         let listener = TcpListener::from_std(listener)?;
         venue.journal.say(format!("Listening on http://{}\n", listener.local_addr()?));
         let signal = tokio::select! {
-            _ = interrupt.recv() => libc::SIGINT,
-            _ = terminate.recv() => libc::SIGTERM,
+            signal = interruption => signal,
             never = door::admit(listener, service, io.clone()) => match never {},
             never = hub::keep_house(&hub, venue.tick) => match never {},
         };

@@ -4,8 +4,8 @@ use std::collections::{HashMap, VecDeque};
 
 use sha2::{Digest, Sha256};
 
-use super::limits::{MOST_NAMES, NAME_LENGTH};
-use crate::games::generals::wire::NAME_PREFIX;
+use super::limits::MOST_NAMES;
+use crate::games::generals::wire::name::{NAME_LIMIT, NAME_PREFIX};
 use crate::text;
 
 /// A user id is a password, so only its hash gets past the reading of an event.
@@ -35,8 +35,8 @@ impl Names {
         if !name.starts_with(NAME_PREFIX) {
             return Err(format!("A bot's username must start with {NAME_PREFIX}."));
         }
-        if name.chars().count() > NAME_LENGTH {
-            return Err(format!("A username has at most {NAME_LENGTH} characters."));
+        if name.chars().count() > NAME_LIMIT {
+            return Err(format!("A username has at most {NAME_LIMIT} characters."));
         }
         if text::printable(name) != name {
             return Err("A username cannot hold control characters.".into());

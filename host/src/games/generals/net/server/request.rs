@@ -5,7 +5,7 @@ use showdown_plugin_api::generals::Move;
 
 use super::names::UserId;
 use super::room::Address;
-use crate::games::generals::wire::CHAT_LIMIT;
+use crate::games::generals::wire::chat::CHAT_LIMIT;
 use crate::text;
 
 const MOST_TEAMS: u64 = 16;

@@ -15,7 +15,7 @@ const REMINDER: Duration = Duration::from_secs(1);
 /// Clients have so many ticks to find each other before house bots step in.
 const HOUSE_TICKS: u32 = 6;
 const LEAST_HOUSE_DELAY: Duration = Duration::from_secs(1);
-pub const PAIR: usize = 2;
+const PAIR: usize = 2;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Address {
@@ -50,7 +50,7 @@ pub struct Member {
     pub client: ClientId,
     pub peer: Peer,
     pub name: String,
-    pub team: u8,
+    team: u8,
     is_forcing: bool,
 }
 

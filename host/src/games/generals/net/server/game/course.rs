@@ -14,7 +14,7 @@ use crate::games::generals::net::server::request::Act;
 use crate::games::generals::net::server::room::Room;
 use crate::games::generals::net::server::venue::{Licence, Venue};
 use crate::games::generals::orders::Event;
-use crate::games::generals::wire::NAME_PREFIX;
+use crate::games::generals::wire::name::with_prefix;
 use crate::games::generals::{Generals, Options};
 use crate::record::{self, Ended, Record};
 use crate::referee::{Cut, CutReason, Keys, SHORTEST_LAP, Seats, TimeLimit, Verdict};
@@ -46,7 +46,7 @@ pub fn start(room: &Room, teams: Vec<u8>, venue: Arc<Venue>, licence: Licence) -
         room.members.iter().map(|it| Seat::new(it.name.clone(), Some(it.peer.clone()))).collect();
     let mut house = Vec::new();
     for (seat, bot) in (clients..players).zip(venue.house.iter().cycle()) {
-        seats.push(Seat::new(house_name(&bot.label), None));
+        seats.push(Seat::new(with_prefix(&bot.label), None));
         let part = Part { bot: bot.clone(), seat, options: options.clone(), keys };
         house.push(HouseBot::start(part, venue.clone(), licence.clone()));
     }
@@ -62,10 +62,6 @@ pub fn start(room: &Room, teams: Vec<u8>, venue: Arc<Venue>, licence: Licence) -
     let course = Course { game: game.clone(), venue, options, keys, tick, clients, house, moves };
     tokio::spawn(course.run(room.address.game_type(), room.speed, licence));
     game
-}
-
-fn house_name(name: &str) -> String {
-    format!("{NAME_PREFIX} {}", name.trim_start_matches(NAME_PREFIX).trim_start())
 }
 
 impl Course {
@@ -89,7 +85,7 @@ impl Course {
         sleep(self.tick * COUNTDOWN_TICKS).await;
         for (seat, bot) in (self.clients..).zip(&mut self.house) {
             if let Some(Report { card, .. }) = bot.reports.recv().await {
-                lock(&self.game).seats[seat].card.name = house_name(&card.name);
+                lock(&self.game).seats[seat].card.name = with_prefix(&card.name);
             }
         }
         self.introduce(game_type, speed);

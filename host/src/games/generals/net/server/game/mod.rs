@@ -14,6 +14,7 @@ use crate::games::Rules;
 use crate::games::generals::Generals;
 use crate::games::generals::map::Map;
 use crate::games::generals::orders::{Event, Orders};
+use crate::games::generals::wire::chat;
 use crate::referee::{Answer, Reply};
 use seat::Seat;
 
@@ -71,17 +72,15 @@ impl Game {
                 peer.send_two("chat_message", room.as_str(), message.clone());
             }
         }
-        self.seats[seat].note(talk);
+        self.seats[seat].tray.put(talk);
     }
 
     fn chat_room(&self) -> String {
-        format!("game_{}", self.replay_id)
+        chat::public_room(&self.replay_id)
     }
 
     fn team_chat_room(&self, seat: usize) -> Option<String> {
-        let teams = self.rules.view(seat).teams();
-        let has_allies = (0..teams.len()).any(|seat| teams[..seat].contains(&teams[seat]));
-        has_allies.then(|| format!("{}_team_{}", self.chat_room(), teams[seat]))
+        chat::team_room(&self.replay_id, self.rules.view(seat).teams(), seat)
     }
 
     /// The clients that follow the game: all, or those in one seat's team.

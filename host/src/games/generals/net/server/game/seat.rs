@@ -1,7 +1,5 @@
 //! One player of a game: what it has asked for, and what it has been sent.
 
-use std::mem::take;
-
 use serde_json::json;
 use showdown_plugin_api::generals::{NEUTRAL, View};
 
@@ -11,8 +9,7 @@ use crate::games::generals::engine::Queue;
 use crate::games::generals::net::patch::diff;
 use crate::games::generals::net::server::peer::Peer;
 use crate::games::generals::net::server::request::Act;
-use crate::games::generals::orders::{Event, Orders};
-use crate::games::generals::wire::TALK_LIMIT;
+use crate::games::generals::orders::{Event, Orders, Tray};
 use crate::referee::Card;
 
 /// So many ticks after a surrender the player's land turns neutral, as on the official server.
@@ -25,13 +22,12 @@ pub struct Seat {
     pub peer: Option<Peer>,
     pub has_left: bool,
     pub has_result: bool,
+    pub tray: Tray,
     surrendered: Option<u32>,
     /// Each move with its `attackIndex`.
     queue: Queue<u64>,
     attacks: u64,
     attack_index: u64,
-    events: Vec<Event>,
-    talk_bytes: usize,
     sent: Arrays,
 }
 
@@ -59,7 +55,7 @@ impl Seat {
             Act::Leave => {
                 self.has_left = true;
                 self.queue.clear();
-                self.events.push(Event::Leave);
+                self.tray.put(Event::Leave);
             }
             _ if self.has_result || tick == 0 => {}
             Act::Attack(march, index) => {
@@ -72,12 +68,6 @@ impl Seat {
         }
     }
 
-    /// Keeps chat or a comment for the record.
-    pub fn note(&mut self, talk: Event) {
-        self.talk_bytes = self.talk_bytes.saturating_add(talk.to_string().len() + 1);
-        self.events.extend((self.talk_bytes <= TALK_LIMIT).then_some(talk));
-    }
-
     /// All that the player does in the tick that follows `view`.
     pub fn orders(&mut self, view: &View<'_>) -> Orders {
         if self.peer.as_ref().is_some_and(Peer::is_gone) {
@@ -85,13 +75,13 @@ impl Seat {
         }
         if self.surrendered.is_some_and(|tick| [0, SURRENDER_TICKS].contains(&(view.turn - tick))) {
             self.queue.clear();
-            self.events.push(Event::Afk(view.me as u8));
+            self.tray.put(Event::Afk(view.me as u8));
         }
         let march = self.queue.pick(|march, index| {
             self.attack_index = self.attack_index.max(index);
             view.fate == View::PLAYING && view.allows(march)
         });
-        Orders { march, events: take(&mut self.events) }
+        self.tray.take_with(march)
     }
 
     pub fn send_update(&mut self, game: &Generals, seat: usize, deserts: &[usize]) {
