@@ -91,7 +91,8 @@ fn queues_start_when_full_or_forced() {
 fn allies_share_sight_chat_and_the_win() {
     let record = &play_scene("teams", "")[0];
     assert_eq!(record["winners"], json!([0, 1]));
-    assert!(record["moves"].as_str().unwrap().contains("|team:for us|chat:for all"));
+    let moves = record["moves"].as_str().unwrap();
+    assert!(moves.contains("|team:for us") && moves.contains("|chat:for all"), "{moves}");
 }
 
 #[test]

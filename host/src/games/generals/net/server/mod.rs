@@ -29,11 +29,14 @@ use crate::entrant::Entrant;
 use crate::games::generals::Options;
 use crate::record::RecordFile;
 use crate::run::{Ending, interruption};
+use crate::sys;
 use hub::Hub;
 use venue::Venue;
 
-/// The time that games have to be recorded, and house bots to leave, after Ctrl-C.
+/// The time that games have to be recorded after Ctrl-C.
 const CLOSING_TIME: Duration = Duration::from_secs(15);
+/// The time that house bots then have to leave by themselves.
+const LEAVING_TIME: Duration = Duration::from_secs(2);
 /// The time that the last events and lines then have to get out.
 const FAREWELL: Duration = Duration::from_millis(100);
 
@@ -65,11 +68,14 @@ pub fn serve(listener: std::net::TcpListener, setup: Setup) -> Result<Ending> {
 
         lock(&hub).close();
         let _ = timeout(CLOSING_TIME, venue.close()).await;
+        let _ = timeout(LEAVING_TIME, venue.emptied()).await;
         sleep(FAREWELL).await;
         let _ = timeout(FAREWELL, io.close()).await;
         Ok(Ending::Interrupted { signal })
     });
     runtime.shutdown_background();
+    // A house bot's thread may still be waiting for it, and so never get to end it.
+    sys::kill_children(&[]);
     ending
 }
 

@@ -76,13 +76,19 @@ impl Venue {
         }
     }
 
-    pub async fn closing(&self) {
-        let _ = self.is_closing.subscribe().wait_for(|&is_closing| is_closing).await;
+    /// Turns true when the venue closes. A game holds it until it is recorded.
+    pub fn closing_bell(&self) -> watch::Receiver<bool> {
+        self.is_closing.subscribe()
     }
 
-    /// Cuts every game short, and waits until nothing of them is left.
+    /// Cuts every game short, and waits until all are recorded.
     pub async fn close(&self) {
         self.is_closing.send_replace(true);
+        self.is_closing.closed().await;
+    }
+
+    /// Waits until every house bot has ended.
+    pub async fn emptied(&self) {
         let _ = self.licences.acquire_many(MOST_GAMES).await;
     }
 }

@@ -67,15 +67,16 @@ pub fn start(room: &Room, teams: Vec<u8>, venue: Arc<Venue>, licence: Licence) -
 impl Course {
     async fn run(mut self, game_type: &'static str, speed: f64, licence: Arc<Licence>) {
         let (venue, everyone) = (self.venue.clone(), 0..self.options.teams.len());
+        let mut bell = venue.closing_bell();
         let ending = tokio::select! {
             biased;
-            () = venue.closing() => Err(forfeit(everyone.collect())),
+            _ = bell.wait_for(|&is_closing| is_closing) => Err(forfeit(everyone.collect())),
             ending = self.play(game_type, speed) => ending,
         };
         // Whoever is told the result can count on the record.
         venue.journal.keep(self.record(ending)).await;
         self.send_ending(ending.is_ok());
-        drop((self.house, licence));
+        drop((self.house, licence, bell));
         sleep(self.tick).await;
         lock(&self.game).watchers(None).for_each(|peer| peer.signal("game_over"));
     }
