@@ -1,5 +1,6 @@
 //! The totals of any number of matches, in a fixed amount of memory.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -35,7 +36,7 @@ pub struct Tally {
     pub draws: u64,
     pub turns: u64,
     /// A list, because a game has few reasons and this is on the path of every match.
-    reasons: Vec<(String, u64)>,
+    reasons: Vec<(Cow<'static, str>, u64)>,
     pub seats: Vec<SeatTally>,
 }
 
@@ -66,12 +67,15 @@ impl Tally {
         Self { seats: vec![SeatTally::default(); seats], ..Self::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn count_match(&mut self, verdict: Verdict, turns: u32) {
         self.games += 1;
         self.draws += u64::from(verdict.winners.is_empty());
         self.turns += u64::from(turns);
-        self.count_reason(verdict.reason, 1);
+        match self.reasons.iter_mut().find(|(known, _)| std::ptr::eq(&**known, verdict.reason)) {
+            Some((_, total)) => *total += 1,
+            None => self.count_reason(verdict.reason.into(), 1),
+        }
         for (seat, tally) in self.seats.iter_mut().enumerate() {
             tally.wins += u64::from(verdict.winners.contains(seat));
         }
@@ -98,7 +102,7 @@ impl Tally {
         self.draws += later.draws;
         self.turns += later.turns;
         for (reason, count) in later.reasons {
-            self.count_reason(&reason, count);
+            self.count_reason(reason, count);
         }
         let seats = self.seats.len().max(later.seats.len());
         self.seats.resize_with(seats, SeatTally::default);
@@ -110,16 +114,16 @@ impl Tally {
     /// The commonest first.
     pub fn reasons(&self) -> Vec<(&str, u64)> {
         let pairs = self.reasons.iter();
-        let mut sorted: Vec<_> = pairs.map(|(reason, count)| (reason.as_str(), *count)).collect();
+        let mut sorted: Vec<_> = pairs.map(|(reason, count)| (&**reason, *count)).collect();
         sorted.sort_by_key(|&(reason, count)| (std::cmp::Reverse(count), reason));
         sorted
     }
 
-    #[inline(always)]
-    fn count_reason(&mut self, reason: &str, count: u64) {
-        match self.reasons.iter_mut().find(|(known, _)| known == reason) {
+    #[cold]
+    fn count_reason(&mut self, reason: Cow<'static, str>, count: u64) {
+        match self.reasons.iter_mut().find(|(known, _)| *known == reason) {
             Some((_, total)) => *total += count,
-            None => self.reasons.push((reason.into(), count)),
+            None => self.reasons.push((reason, count)),
         }
     }
 }

@@ -98,21 +98,30 @@ impl Packed {
         Fighter { bullets: self.0 as u32, dodges: (self.0 >> 32) as u32 }
     }
 
-    /// Carries out a command, and gives the number of what is seen. It has no branches, because
-    /// a random bot would have half of them mispredicted.
+    /// Carries out a command, and gives the number of what is seen. It looks that up, because a
+    /// random bot would have half of all branches mispredicted.
     #[inline]
     fn act(&mut self, command: Option<Command>) -> u32 {
-        let Fighter { bullets, dodges } = self.fighter();
-        let number = command.map_or(Seen::Stand as u32, |command| command as u32);
-        let is = |command: Command| u32::from(number == command as u32);
-        let fires = is(Command::Shoot) & u32::from(bullets > 0);
-        let clicks = is(Command::Shoot) - fires;
-        *self = Self::new(Fighter {
-            bullets: (bullets + is(Command::Reload) - fires).min(MAX_BULLETS),
-            dodges: dodges + is(Command::Dodge),
-        });
-        number + clicks * (Seen::ShootNoBullet as u32 - Seen::Shoot as u32)
+        static EFFECTS: [[Effect; 4]; MAX_BULLETS as usize + 1] =
+            [effects(0), effects(1), effects(2), effects(3), effects(4), effects(5), effects(6)];
+        let with_this_gun = &EFFECTS[self.fighter().bullets.min(MAX_BULLETS) as usize];
+        let (change, seen) = with_this_gun[command.map_or(0, |command| command as usize)];
+        self.0 = self.0.wrapping_add_signed(change);
+        seen as u32
     }
+}
+
+/// What is added to a [`Packed`], and what is seen.
+type Effect = (i64, Seen);
+
+/// Of standing, shooting, dodging and reloading.
+const fn effects(bullets: u32) -> [Effect; 4] {
+    [
+        (0, Seen::Stand),
+        if bullets > 0 { (-1, Seen::Shoot) } else { (0, Seen::ShootNoBullet) },
+        (1 << 32, Seen::Dodge),
+        (if bullets < MAX_BULLETS { 1 } else { 0 }, Seen::Reload),
+    ]
 }
 
 /// A duel as one seat sees it, which is all of it.
@@ -204,10 +213,11 @@ impl Duel {
     pub fn step(&mut self, commands: [Option<Command>; 2]) -> Option<End> {
         self.played += 1;
         self.seen = [0, 1].map(|seat| self.fighters[seat].act(commands[seat]));
-        let fires = self.seen.map(|seen| seen == Seen::Shoot as u32);
-        let dodges = self.seen.map(|seen| seen == Seen::Dodge as u32);
-        if (fires[0] != fires[1]) & !(dodges[0] | dodges[1]) {
-            return Some(End::Shot(usize::from(fires[1])));
+        // One comparison and so one branch: a shot, and beside it neither a shot nor a dodge.
+        let [first, second] = self.seen.map(|seen| 1_u32 << seen);
+        let (shot, dodge) = (1 << Seen::Shoot as u32, 1 << Seen::Dodge as u32);
+        if (first ^ second) & (shot | dodge) == shot {
+            return Some(End::Shot(usize::from(second == shot)));
         }
         (self.played >= MAX_TURNS).then(|| self.tie_break())
     }

@@ -40,7 +40,19 @@ pub struct Huaquan {
     /// In the round under way.
     pub(super) ties: u32,
     pub(super) slates: [Slate; 2],
-    views: [View; 2],
+    views: [Told; 2],
+}
+
+/// A [`View`] with its throw in one word. A view copies that whole, which stalls the processor if
+/// its halves were only just stored one by one.
+#[derive(Clone, Copy)]
+struct Told(u64, u32);
+
+impl From<View> for Told {
+    #[inline]
+    fn from(View { opponent, result }: View) -> Self {
+        Self(u64::from(opponent.call) << 32 | u64::from(opponent.fingers), result)
+    }
 }
 
 impl Huaquan {
@@ -53,7 +65,7 @@ impl Huaquan {
         for (seat, slate) in self.slates.iter_mut().enumerate() {
             slate.count_throw(throws[seat], throws[1 - seat]);
             slate.rounds_won += u32::from(results[seat] == Outcome::Win);
-            self.views[seat] = View::after(throws[1 - seat], results[seat]);
+            self.views[seat] = View::after(throws[1 - seat], results[seat]).into();
         }
         // Sums and not branches, which random throws would have mispredicted.
         let goes_on = u32::from((results[0] == Outcome::Tie) & (self.ties + 1 < MOST_TIES));
@@ -79,7 +91,7 @@ impl Huaquan {
                 let is_exception = self.slates[seat].count_exception(&reply.answer);
                 self.slates[1 - seat].gifts += u32::from(is_exception);
             }
-            (self.rounds, self.ties, self.views) = (self.rounds + 1, 0, [View::VOID; 2]);
+            (self.rounds, self.ties, self.views) = (self.rounds + 1, 0, [View::VOID.into(); 2]);
         }
         self.verdict()
     }
@@ -130,13 +142,14 @@ impl Rules for Huaquan {
             rounds: 0,
             ties: 0,
             slates: Default::default(),
-            views: [View::FIRST; 2],
+            views: [View::FIRST.into(); 2],
         }
     }
 
     #[inline]
     fn view(&self, seat: usize) -> View {
-        self.views[seat]
+        let Told(throw, result) = self.views[seat];
+        View { opponent: Throw { fingers: throw as u32, call: (throw >> 32) as u32 }, result }
     }
 
     #[inline]

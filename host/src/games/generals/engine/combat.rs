@@ -28,11 +28,14 @@ impl Board {
     fn march(&mut self, player: usize, chosen: Move) {
         let Move { from, to, .. } = chosen;
         let (mover, sent) = (player as i8, self.sent(chosen));
-        let (owner, defence, general) = (self.owners[to], self.armies[to], self.general_on(to));
-        self.set(from, mover, self.armies[from] - sent);
-        if self.is_friendly(player, to) {
-            self.set(to, if general.is_some() { owner } else { mover }, defence + sent);
+        let (owner, defence) = (self.owners[to], self.armies[to]);
+        self.set_army(from, self.armies[from] - sent);
+        if owner == mover {
+            self.set_army(to, defence + sent);
+        } else if self.is_friendly(player, to) {
+            self.set(to, if self.general_on(to).is_some() { owner } else { mover }, defence + sent);
         } else {
+            let general = self.general_on(to);
             self.set(to, if sent > defence { mover } else { owner }, sent.abs_diff(defence));
             if let Some(loser) = general.filter(|_| sent > defence) {
                 self.capture(player, loser);

@@ -90,10 +90,16 @@ impl Views {
         if changes.everything || changes.armies {
             self.find_all_movable(board);
         } else {
-            changes.tiles.iter().for_each(|&tile| self.find_movable(board, tile));
+            for &tile in &changes.taken {
+                (0..self.teams.len()).for_each(|player| self.find_movable(board, tile, player));
+            }
+            for &tile in &changes.recounted {
+                self.find_movable(board, tile, board.owners[tile].max(0) as usize);
+            }
         }
         self.rank(board);
-        board.changes.tiles.clear();
+        board.changes.taken.clear();
+        board.changes.recounted.clear();
         (board.changes.everything, board.changes.armies) = (false, false);
     }
 
@@ -106,13 +112,10 @@ impl Views {
     }
 
     #[inline]
-    fn find_movable(&mut self, board: &Board, tile: usize) {
-        let (owner, can_move) = (board.owners[tile], board.armies[tile] >= 2);
-        let (word, bit) = (tile / 64, tile % 64);
-        for player in 0..self.teams.len() {
-            let word = &mut self.movable[player * self.words + word];
-            *word = *word & !(1 << bit) | u64::from(can_move & (owner == player as i8)) << bit;
-        }
+    fn find_movable(&mut self, board: &Board, tile: usize, player: usize) {
+        let can_move = (board.owners[tile] == player as i8) & (board.armies[tile] >= 2);
+        let (word, bit) = (&mut self.movable[player * self.words + tile / 64], tile % 64);
+        *word = *word & !(1 << bit) | u64::from(can_move) << bit;
     }
 
     #[inline(never)]
@@ -163,9 +166,14 @@ impl Sight {
     #[inline]
     fn see_changes(&mut self, board: &Board) {
         let mut border_moved = false;
-        for &tile in &board.changes.tiles {
+        for &tile in &board.changes.taken {
             border_moved |= self.follow_owner(board, tile);
             self.see(board, tile);
+        }
+        let area = board.armies.len();
+        let (armies, watchers) = (&mut self.armies[..area], &self.watchers[..area]);
+        for &tile in &board.changes.recounted {
+            armies[tile] = board.armies[tile] * u32::from(watchers[tile] > 0);
         }
         if board.changes.armies {
             let tiles = self.armies.iter_mut().zip(&board.armies).zip(&self.watchers);

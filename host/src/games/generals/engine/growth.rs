@@ -51,7 +51,7 @@ impl Board {
 
     #[inline]
     fn reinforce(&mut self, tile: usize) {
-        self.set(tile, self.owners[tile], self.armies[tile] + 1);
+        self.set_army(tile, self.armies[tile] + 1);
     }
 
     fn wither(&mut self, tile: usize) {

@@ -7,7 +7,7 @@ mod order;
 mod queue;
 
 use arrayvec::ArrayVec;
-use showdown_plugin_api::generals::{MOUNTAIN, Move, NEUTRAL, neighbours};
+use showdown_plugin_api::generals::{MOUNTAIN, Move, NEUTRAL};
 
 pub use fog::Views;
 pub use queue::Queue;
@@ -85,10 +85,12 @@ pub struct Board {
     changes: Changes,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Changes {
-    tiles: Vec<usize>,
-    /// Any army may have changed, but no owner outside `tiles`.
+    /// The tiles that have a new owner, and those that have only a new army.
+    taken: Vec<usize>,
+    recounted: Vec<usize>,
+    /// Any army may have changed, but no owner outside `taken`.
     armies: bool,
     /// Too much has changed for a list.
     everything: bool,
@@ -108,7 +110,7 @@ impl Board {
             swamps: map.swamps.clone(),
             deserts: map.deserts.clone(),
             players: teams.iter().zip(&map.generals).map(player).collect(),
-            changes: Changes { tiles: Vec::new(), armies: false, everything: true },
+            changes: Changes { everything: true, ..Changes::default() },
         };
         for &tile in &map.mountains {
             board.owners[tile] = MOUNTAIN;
@@ -167,9 +169,13 @@ impl Board {
     /// Whether the rules let `player` make this move now.
     #[inline]
     pub fn allows(&self, player: usize, Move { from, to, .. }: Move) -> bool {
-        let is_step = self.owners.get(from) == Some(&(player as i8))
-            && neighbours(from, self.width, self.owners.len()).any(|tile| tile == to);
-        if !is_step || self.owners[to] == MOUNTAIN || self.players[player].out.is_some() {
+        let (Some(&owner), Some(&target)) = (self.owners.get(from), self.owners.get(to)) else {
+            return false;
+        };
+        // Without a branch on the direction, which cannot be predicted.
+        let (apart, shares_row) = (from.abs_diff(to), !(from.max(to) as u32).is_multiple_of(self.width as u32));
+        let is_step = (apart == self.width) | (apart == 1) & shares_row;
+        if !is_step || owner != player as i8 || target == MOUNTAIN || self.players[player].out.is_some() {
             return false;
         }
         let is_allys = || self.is_friendly(player, to) && self.owners[to] != player as i8;
@@ -242,8 +248,19 @@ impl Board {
         self.players[player].out.get_or_insert(Out { order, tick: self.tick, captor });
     }
 
-    /// The one way in which a single tile changes, so that scores and views keep up.
-    #[inline]
+    /// A single tile changes only through this or [`set`](Self::set), so that scores and views
+    /// keep up.
+    #[inline(always)]
+    fn set_army(&mut self, tile: usize, army: u32) {
+        let old = std::mem::replace(&mut self.armies[tile], army);
+        if let Some(owner) = self.owner(tile) {
+            self.players[owner].army = self.players[owner].army - old + army;
+        }
+        if !self.changes.everything {
+            self.changes.recounted.push(tile);
+        }
+    }
+
     fn set(&mut self, tile: usize, owner: i8, army: u32) {
         if let Some(old) = self.owner(tile) {
             self.players[old].army -= self.armies[tile];
@@ -255,7 +272,7 @@ impl Board {
             self.players[new].land += 1;
         }
         if !self.changes.everything {
-            self.changes.tiles.push(tile);
+            self.changes.taken.push(tile);
         }
     }
 

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use showdown_plugin_api::Rng;
-use showdown_plugin_api::generals::{FOG, OBSTACLE, View};
+use showdown_plugin_api::generals::{FOG, OBSTACLE, View, neighbours};
 
 use super::*;
 use crate::games::generals::map::Recipe;
