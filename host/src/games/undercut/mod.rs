@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use showdown_plugin_api::abi::{PlayedBy, Protocol, Table};
 use showdown_plugin_api::{Rng, Setup};
 
-use super::{Builtin, Commentary, Game, OneLine, Rules, Standing, Wire};
+use super::{Builtin, Commentary, Game, OneLine, Rules, Screen, Standing, Wire};
 use crate::bot::Guest;
 use crate::referee::{Answer, Keys, Reply, Verdict};
 
@@ -53,7 +53,7 @@ impl PlayedBy<Chaser> for Abi {
 #[group(skip)]
 pub struct Options {}
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Undercut {
     turns: u32,
     picks: [u32; 2],
@@ -65,6 +65,9 @@ impl Game for Undercut {
     const BUILTINS: &'static [Builtin<Self>] =
         &[Builtin::new("chaser", "", "one below the last pick", Table::of::<Abi, Chaser>())];
 }
+
+/// The terminal view then shows the commentary.
+impl Screen for Undercut {}
 
 impl Rules for Undercut {
     const SEATS: RangeInclusive<usize> = 2..=2;

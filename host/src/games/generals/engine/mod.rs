@@ -173,9 +173,14 @@ impl Board {
             return false;
         };
         // Without a branch on the direction, which cannot be predicted.
-        let (apart, shares_row) = (from.abs_diff(to), !(from.max(to) as u32).is_multiple_of(self.width as u32));
+        let (apart, shares_row) =
+            (from.abs_diff(to), !(from.max(to) as u32).is_multiple_of(self.width as u32));
         let is_step = (apart == self.width) | (apart == 1) & shares_row;
-        if !is_step || owner != player as i8 || target == MOUNTAIN || self.players[player].out.is_some() {
+        if !is_step
+            || owner != player as i8
+            || target == MOUNTAIN
+            || self.players[player].out.is_some()
+        {
             return false;
         }
         let is_allys = || self.is_friendly(player, to) && self.owners[to] != player as i8;
