@@ -43,6 +43,8 @@ enum State<L> {
     NotStarted(std::io::Error),
     Idle(Box<Hearing<L>>),
     Listening(JoinHandle<(Box<Hearing<L>>, Outcome)>),
+    /// Its answer was there at once, so it needed no task.
+    Answered(Box<Hearing<L>>),
     Leaving(JoinHandle<()>),
 }
 
@@ -124,6 +126,10 @@ impl<'runtime, L: Listener> Child<'runtime, L> {
     pub fn listen(&mut self) {
         if let Some(mut hearing) = self.take_idle() {
             hearing.start_clock();
+            if hearing.take_waiting_answer() {
+                self.state = State::Answered(hearing);
+                return;
+            }
             self.state = State::Listening(self.runtime.spawn(async move {
                 let outcome = hearing.listen().await;
                 (hearing, outcome)
@@ -133,8 +139,14 @@ impl<'runtime, L: Listener> Child<'runtime, L> {
 
     /// Waits for that task, if there is one. The bot is then idle.
     pub fn join(&mut self) -> Option<Outcome> {
-        let State::Listening(task) = &mut self.state else { return None };
-        let (hearing, outcome) = join(self.runtime, task);
+        let (hearing, outcome) = match std::mem::take(&mut self.state) {
+            State::Listening(task) => join(self.runtime, task),
+            State::Answered(hearing) => (hearing, Ok(())),
+            other => {
+                self.state = other;
+                return None;
+            }
+        };
         self.state = State::Idle(hearing);
         Some(outcome)
     }
@@ -158,8 +170,8 @@ impl<'runtime, L: Listener> Child<'runtime, L> {
 
     /// Waits until a released bot has ended.
     pub fn dismiss(&mut self) {
-        if let State::Leaving(mut task) = std::mem::take(&mut self.state) {
-            join(self.runtime, &mut task);
+        if let State::Leaving(task) = std::mem::take(&mut self.state) {
+            join(self.runtime, task);
         }
         self.cell.vacate();
     }
@@ -185,6 +197,6 @@ impl<'runtime, L: Listener> Child<'runtime, L> {
     }
 }
 
-fn join<T>(runtime: &Runtime, task: &mut JoinHandle<T>) -> T {
+fn join<T>(runtime: &Runtime, task: JoinHandle<T>) -> T {
     runtime.block_on(task).unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
 }

@@ -50,6 +50,18 @@ impl<L: Listener> Hearing<L> {
         (self.missed_tick || self.watch.is_past(self.limits.soft)) && self.limits.pace.is_none()
     }
 
+    /// Says whether the move that is due has come already. On a busy core it mostly has, because
+    /// the kernel runs a bot as soon as it is written to.
+    pub fn take_waiting_answer(&mut self) -> bool {
+        if self.listener.wait() == Wait::Answer
+            && let Some(Heard::Line(line)) = self.link.take_waiting()
+        {
+            self.listener.hear(line);
+            self.watch.stop(Instant::now());
+        }
+        self.listener.wait() == Wait::Nothing
+    }
+
     pub async fn listen(&mut self) -> Result<(), Failure> {
         loop {
             let wait = self.listener.wait();

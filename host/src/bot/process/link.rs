@@ -240,7 +240,7 @@ impl Link {
     }
 
     /// What can be had without waiting, even if tokio has not seen it yet.
-    fn take_waiting(&mut self) -> Option<Heard> {
+    pub fn take_waiting(&mut self) -> Option<Heard> {
         loop {
             if let Some(heard) = self.take_line() {
                 return Some(heard);
