@@ -66,6 +66,7 @@ fn completions_and_man_pages_have_the_commands_but_not_the_hidden_ones() {
     desk.shell_text("showdown __manuals . && bash -n completions/showdown.bash");
     for file in ["completions/showdown.bash", "completions/_showdown", "man/showdown.1"] {
         let content = desk.read(file);
-        assert!(content.contains("tournament") && !content.contains("__worker"), "{file}");
+        assert!(content.contains("tournament") && content.contains("version"), "{file}");
+        assert!(!content.contains("__worker") && !content.contains("__keeper"), "{file}");
     }
 }

@@ -1,12 +1,16 @@
 //! Shell completions and man pages, for the release archive.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use anyhow::Result;
+use clap::builder::{Resettable, Str};
 use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 
 use super::Cli;
+
+static CLI: LazyLock<Command> = LazyLock::new(Cli::command);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,19 +22,18 @@ pub fn run(Args { folder }: &Args) -> Result<()> {
     let [completions, pages] = ["completions", "man"].map(|name| folder.join(name));
     [&completions, &pages].into_iter().try_for_each(std::fs::create_dir_all)?;
     for shell in [Shell::Bash, Shell::Fish, Shell::Zsh] {
-        clap_complete::generate_to(
-            shell,
-            &mut without_hidden_commands(),
-            "showdown",
-            &completions,
-        )?;
+        clap_complete::generate_to(shell, &mut without_hidden(&CLI), CLI.get_name(), &completions)?;
     }
-    Ok(clap_mangen::generate_to(Cli::command(), pages)?)
+    Ok(clap_mangen::generate_to(CLI.clone(), pages)?)
 }
 
-/// The completions would offer them.
-fn without_hidden_commands() -> Command {
-    let cli = Cli::command();
-    let shown = cli.get_subcommands().filter(|command| !command.is_hide_set());
-    Command::new("showdown").args(cli.get_arguments()).subcommands(shown)
+/// The completions would offer hidden commands. clap cannot remove one, so this builds a copy.
+fn without_hidden(command: &'static Command) -> Command {
+    let shown = command.get_subcommands().filter(|command| !command.is_hide_set());
+    Command::new(command.get_name())
+        .about(command.get_about().cloned().unwrap_or_default())
+        .version(Resettable::from(command.get_version().map(Str::from)))
+        .args(command.get_arguments())
+        .groups(command.get_groups())
+        .subcommands(shown.map(without_hidden))
 }
