@@ -133,6 +133,8 @@ fn a_local_match_comes_back_from_its_export() {
             assert_eq!(ending(&exported), ending(&local), "{options}");
             assert_eq!(exported["reason"], reason);
         }
+        assert!(desk.shell_text("showdown replay a.jsonl").contains("seed 7, index 0"));
+        assert!(!desk.shell_text("showdown replay a.gior").contains("seed"));
         for out in ["a.txt", "a.gior", "nowhere/a.gior"] {
             desk.run(&["replay", "a.gior", "--export", out]).expect_status(2);
         }

@@ -55,6 +55,9 @@ pub struct Record {
     moves: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cut: Option<Cut>,
+    /// Then its seed and index mean nothing.
+    #[serde(skip)]
+    is_imported: bool,
 }
 
 /// What is known of a match at its end.
@@ -90,6 +93,7 @@ impl Record {
             options: plan.options.clone(),
             moves: ended.moves,
             cut: ended.cut,
+            is_imported: false,
         }
     }
 
@@ -110,7 +114,8 @@ impl Record {
         let (game, winners) = (game.into(), Seats::default());
         let result =
             MatchResult { game, seed: 0, index: 0, turns: 0, winners, reason: None, players };
-        let record = Self { version: VERSION, result, options, moves, cut: None };
+        let record =
+            Self { version: VERSION, result, options, moves, cut: None, is_imported: true };
         Ok(Self { result: Replay::of(&record, None)?.result, ..record })
     }
 

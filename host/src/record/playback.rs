@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::{AFTER_TURN, MatchResult, Record, read_turn};
 use crate::games::{self, AnyGame, Game, Standing};
 use crate::page::Frame;
-use crate::referee::{Cut, Reply, Verdict};
+use crate::referee::{Cut, Keys, Reply, Verdict};
 
 /// A game in progress, of any kind, that is fed recorded moves.
 pub trait Playback {
@@ -149,6 +149,8 @@ pub struct Replay {
     pub playback: Box<dyn Playback>,
     /// How the match was cut short, if the replay got that far.
     pub cut: Option<Cut>,
+    /// What plays the match again, unless it was played elsewhere.
+    pub keys: Option<Keys>,
 }
 
 impl Replay {
@@ -186,6 +188,7 @@ impl Replay {
             player.standing = playback.standing(seat);
             player.faults.retain(|fault| fault.turn <= result.turns);
         }
-        Ok(Self { game, result, story, playback, cut })
+        let keys = (!record.is_imported).then(|| result.keys());
+        Ok(Self { game, result, story, playback, cut, keys })
     }
 }

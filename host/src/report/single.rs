@@ -3,7 +3,7 @@
 use super::describe_fault;
 use super::style::{DIM, STRONG};
 use crate::record::Replay;
-use crate::referee::{CutReason, Seats};
+use crate::referee::{CutReason, Keys, Seats};
 use crate::text;
 
 /// Every fault, or nothing.
@@ -32,12 +32,12 @@ pub fn verdict(replay: &Replay) -> String {
         1 => format!("{} wins", listed(result.winners)),
         _ => format!("{} win", listed(result.winners)),
     };
+    let keys = replay.keys.map(|Keys { seed, index }| format!("; seed {seed}, index {index}"));
     format!(
-        "{STRONG}{outcome}{STRONG:#}{}.\n{DIM}{}; seed {}, index {}{DIM:#}\n",
+        "{STRONG}{outcome}{STRONG:#}{}.\n{DIM}{}{}{DIM:#}\n",
         why.map_or(String::new(), |why| format!(": {why}")),
         text::count(result.turns, replay.game.turn_noun()),
-        result.seed,
-        result.index,
+        keys.unwrap_or_default(),
     )
 }
 
