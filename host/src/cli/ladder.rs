@@ -14,7 +14,7 @@ use crate::entrant::{Bounds, Entrant, Snapshot};
 use crate::error::Refusal;
 use crate::ladder::{self, Bout, Ladder, Owner, Standings};
 use crate::record::{RecordFile, Replay};
-use crate::report::{self, single};
+use crate::report::{self, OutputFile, single};
 use crate::run::{Block, Ending};
 use crate::store::Access;
 
@@ -103,7 +103,11 @@ fn show(args: &Common) -> Result<()> {
 }
 
 fn award(args: &Common, owner: &Owner, points: i32) -> Result<()> {
+    let is_new = !args.db.exists();
     let mut ladder = Ladder::open(&args.db, Access::WriteOrCreate)?;
+    if is_new {
+        report::warn(&format!("there was no {}, so this begins a new ladder", args.db.display()));
+    }
     ladder.award(owner, points)?;
     let standings = ladder.standings()?;
     print(args.json, &report::ladder::award(&standings.spelling(owner), points), &standings, "")
@@ -163,11 +167,9 @@ impl Challenge {
     }
 }
 
-fn open_record(path: &Path, ladder: &Ladder) -> Result<RecordFile, Refusal> {
-    if path.canonicalize().is_ok_and(|path| ladder.files().contains(&path)) {
-        return Err(Refusal::new("--record names the ladder itself", "give it another file"));
-    }
-    RecordFile::open(path)
+fn open_record(path: &Path, ladder: &Ladder) -> Result<RecordFile> {
+    OutputFile(path).check(ladder.files())?;
+    Ok(RecordFile::open(path)?)
 }
 
 fn play(

@@ -1,9 +1,8 @@
 //! `showdown replay`
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use crate::error::{self, Refusal};
 use crate::games::{self, Analysis};
@@ -108,10 +107,8 @@ fn export(record: &Record, replay: &Replay, source: &Path, out: &Path) -> Result
         let cause = format!("{} has no official replays", replay.game.name());
         refuse(&cause, "pass on the record itself")
     })?;
-    let is_source = out.canonicalize().is_ok_and(|out| source.canonicalize().ok() == Some(out));
-    ensure!(!is_source, refuse("the match is read from it", "name another file"));
+    OutputFile(out).check([source])?;
     let bytes = (format.export(record, out))
         .map_err(|error| refuse(&error::in_brief(&error), "name another file"))?;
-    let remedy = "name a file in a folder that exists and can be written to";
-    Ok(fs::write(out, bytes).map_err(|error| refuse(&error.to_string(), remedy))?)
+    OutputFile(out).write(&bytes)
 }

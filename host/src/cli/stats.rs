@@ -22,7 +22,7 @@ pub struct Args {
     /// Also test whether the bot leads by ELO1 rather than ELO0
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
-    /// Print one JSON object
+    /// Print one JSON object and nothing else on stdout
     #[arg(long)]
     json: bool,
 }

@@ -26,6 +26,14 @@ fn titles_and_points_follow_the_rules() {
 }
 
 #[test]
+fn an_award_warns_only_when_it_begins_a_ladder() {
+    let desk = desk();
+    let award = || desk.run(&["ladder", "award", "--db", "l.db", "--owner", "a", "--points", "1"]);
+    assert!(award().expect_status(0).stderr.contains("there was no l.db"));
+    assert_eq!(award().expect_status(0).stderr, "");
+}
+
+#[test]
 fn a_draw_leaves_the_champion_in_place() {
     let desk = desk();
     crown(&desk, &format!("--game huaquan sh -c '{}'", always("n", "0 0")));

@@ -164,3 +164,15 @@ fn a_tournament_of_version_1_plays_on_to_the_same_standings() {
         assert_eq!(&report[field], value, "{field}");
     }
 }
+
+#[test]
+fn records_are_never_appended_to_the_database() {
+    let desk = desk();
+    desk.write("sub/file", "");
+    for record in ["t.db", "sub/../t.db"] {
+        let words = format!("tournament --db t.db --record {record} {TRIO}");
+        let ran = desk.run(&Vec::from_iter(words.split(' '))).expect_status(2);
+        expect_words(&ran.stderr, &[record, "needs that file"]);
+        assert!(!desk.path("t.db").exists());
+    }
+}

@@ -18,6 +18,7 @@ use crate::cluster::Cluster;
 use crate::entrant::{Bounds, Snapshot};
 use crate::error::Refusal;
 use crate::record::RecordFile;
+use crate::report::OutputFile;
 use crate::report::tournament::{Sitting, Summary};
 use crate::run::{Ending, Plan, Supervisor};
 use crate::store;
@@ -92,6 +93,9 @@ fn play(args: &Args, field: &Field) -> Result<ExitCode> {
     let mut template = Plan { entrants: cast.clone(), recording: args.record.is_some(), ..duel };
     field.secret.iter().for_each(|path| template.confinement.hide(path));
 
+    if let Some(record) = &args.record {
+        OutputFile(record).check([&args.db, &field.secret].into_iter().flatten())?;
+    }
     let records = args.record.as_deref().map(RecordFile::open).transpose()?;
     let mut database = args.db.as_deref().map(Database::hold).transpose()?;
     let mut charter = args.charter(field, &template)?;
