@@ -57,7 +57,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let plan = Plan { sparring: true, ..settings.plan(&[&args.bot, &partner], 0)? };
 
     let (mut findings, mut advice, mut tally) = (Vec::new(), Vec::new(), Tally::default());
-    let ending = settings.run(&plan, 0..game.drills().len() as u64).play(|block| {
+    let ending = settings.run(&plan, 0..game.facts().drills.len() as u64).play(|block| {
         tally.absorb(block.tally);
         for record in &block.records {
             let lines = review(game, record, &mut findings)?;
@@ -101,7 +101,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
 /// Adds the faults of one drill that earlier drills did not show, and gives the drill's report.
 fn review(game: &dyn AnyGame, record: &Record, findings: &mut Vec<Finding>) -> Result<String> {
-    let (drill, pupil) = (game.drills()[record.result.index as usize], &record.result.players[0]);
+    let (drill, pupil) =
+        (game.facts().drills[record.result.index as usize], &record.result.players[0]);
     let (style, mark) = if pupil.faults.is_empty() { (GOOD, "ok  ") } else { (BAD, "FAIL") };
     let mut lines = format!("{style}{mark}{style:#}  {drill}\n");
     for fault in &pupil.faults {
@@ -116,7 +117,7 @@ fn review(game: &dyn AnyGame, record: &Record, findings: &mut Vec<Finding>) -> R
             lines += &format!("      {DIM}{}, as above{DIM:#}\n", fault.kind);
             continue;
         }
-        let mut description = describe_fault(&pupil.name, fault, "", game.turn_noun());
+        let mut description = describe_fault(&pupil.name, fault, "", game.facts().turn_noun);
         let mut fault = fault.clone();
         if let Some(told) = &told {
             let context = format!("it had just been told {}", text::quote(told));

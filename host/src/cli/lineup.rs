@@ -9,7 +9,7 @@ const EXAMPLE: &str = "as in: showdown python3 bot.py -vs- builtin:randomizer";
 
 /// Each bot's words, as many bots as `game` can seat.
 pub fn split<'a>(words: &'a [String], game: &dyn AnyGame) -> Result<Vec<&'a [String]>, Refusal> {
-    let (sides, seats) = (sides(words)?, game.seats());
+    let (sides, seats) = (sides(words)?, game.facts().seats);
     if !seats.contains(&sides.len()) {
         let most = if seats.start() == seats.end() { "" } else { "at most " };
         let given = text::count(sides.len() as u64, "bot");

@@ -55,7 +55,7 @@ pub fn run(args: &Args) -> Result<()> {
     let Part { charter, ledger, .. } = &merged;
     let game =
         games::find(&charter.terms.game).context("the tournament is from a newer release")?;
-    let standings = Standings::of(charter, ledger, game.has_map());
+    let standings = Standings::of(charter, ledger, game.facts().has_map);
     let summary = Summary { game, charter, standings, sitting: None };
     args.publication.publish(&summary, args.json)?;
     let missing: Vec<_> = summary.missing_shards().iter().map(Shard::to_string).collect();

@@ -33,7 +33,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let (game, folder) = (games::find(&args.game)?, &args.folder);
-    let Some(sources) = game.starters() else {
+    let Some(sources) = game.facts().starters else {
         bail!(Refusal::new(format!("{} has no starter", game.name()), "choose another --game"));
     };
     let whole = folder.canonicalize().unwrap_or_else(|_| folder.clone());

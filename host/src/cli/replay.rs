@@ -103,7 +103,7 @@ fn export(record: &Record, replay: &Replay, source: &Path, out: &Path) -> Result
     let refuse = |cause: &str, remedy: &str| {
         Refusal::new(format!("cannot export to {}: {cause}", out.display()), remedy)
     };
-    let format = replay.game.replay_format().ok_or_else(|| {
+    let format = replay.game.facts().replay_format.ok_or_else(|| {
         let cause = format!("{} has no official replays", replay.game.name());
         refuse(&cause, "pass on the record itself")
     })?;

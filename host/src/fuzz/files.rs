@@ -20,7 +20,7 @@ pub fn record(bytes: &[u8]) {
         Some(replay)
     };
     play(Some(bytes.len() as u32 % 8));
-    if let Some(format) = play(None).and_then(|replay| replay.game.replay_format()) {
+    if let Some(format) = play(None).and_then(|replay| replay.game.facts().replay_format) {
         let exported = format.export(&record, "out.gioreplay".as_ref()).expect("it has replayed");
         format.import(&mut exported.as_slice()).expect("an export can be read");
     }

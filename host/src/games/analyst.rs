@@ -27,8 +27,8 @@ pub struct Analysis {
 
 /// The analyst of `game`, or why it has none.
 pub fn analyst(game: &dyn AnyGame) -> Result<&'static dyn Analyst, Refusal> {
-    game.analyst().ok_or_else(|| {
-        let solved = GAMES.iter().filter(|game| game.analyst().is_some());
+    game.facts().analyst.ok_or_else(|| {
+        let solved = GAMES.iter().filter(|game| game.facts().analyst.is_some());
         let names: Vec<_> = solved.map(|game| game.name()).collect();
         Refusal::new(
             format!("cannot analyze a match of {}: its best play is not known", game.name()),

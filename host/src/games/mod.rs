@@ -2,21 +2,22 @@
 //! and know no game by name.
 
 mod analyst;
+mod builtin;
 mod dialogue;
+mod facts;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 pub mod generals;
 mod huaquan;
 mod registry;
+mod replay_format;
 mod screen;
 mod showdown;
 #[cfg(test)]
 mod undercut;
 
 use std::fmt::Display;
-use std::io::Read;
 use std::ops::RangeInclusive;
-use std::path::Path;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -24,17 +25,19 @@ use abi_stable::StableAbi;
 use anyhow::Result;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use showdown_plugin_api::abi::{Protocol, TableOf};
+use showdown_plugin_api::abi::Protocol;
 
 pub use analyst::{Analysis, Analyst, analyst};
+pub use builtin::{About, Builtin, builtin};
 pub use dialogue::{Dialogue, Listener, Lull, Nonsense, OneLine, Wait};
+pub use facts::Facts;
 pub use registry::{AnyGame, GAMES, find};
+pub use replay_format::ReplayFormat;
 pub use screen::{Controls, Question, Screen, Staging};
 
 use crate::bot::Guest;
 use crate::error::Refusal;
 use crate::page::Illustration;
-use crate::record::Record;
 use crate::referee::{Evidence, Keys, Limits, Reply, Verdict};
 use crate::starter::Sources;
 
@@ -54,17 +57,6 @@ pub trait Game: Rules + Wire + Commentary + Screen {
     const REPLAY_FORMAT: Option<&'static dyn ReplayFormat> = None;
     const ANALYST: Option<&'static dyn Analyst> = None;
     const ILLUSTRATION: Illustration<Self> = Illustration::PLAIN;
-}
-
-/// The files in which a game is kept outside this program. An error is a clause about the file.
-pub trait ReplayFormat {
-    /// Whether the file that begins with `head` is meant to be one, even if it is damaged.
-    fn recognises(&self, path: &Path, head: &[u8]) -> bool;
-
-    fn import(&self, file: &mut dyn Read) -> Result<Record>;
-
-    /// The bytes for a file of this name.
-    fn export(&self, record: &Record, path: &Path) -> Result<Vec<u8>>;
 }
 
 /// A match in progress. It is pure: answers and chance arrive as arguments.
@@ -197,34 +189,4 @@ pub trait Commentary: Rules {
     fn advice(&self) -> Vec<String> {
         Vec::new()
     }
-}
-
-/// A strategy that is compiled into the referee. It is called through a table, as a plugin is.
-pub struct Builtin<G: Rules> {
-    pub about: About,
-    pub table: TableOf<G::Abi>,
-}
-
-impl<G: Rules> Builtin<G> {
-    const fn new(
-        name: &'static str,
-        arguments: &'static str,
-        plays: &'static str,
-        table: TableOf<G::Abi>,
-    ) -> Self {
-        Self { about: About { name, arguments, plays }, table }
-    }
-}
-
-#[derive(Clone, Copy, Serialize)]
-pub struct About {
-    pub name: &'static str,
-    pub arguments: &'static str,
-    pub plays: &'static str,
-}
-
-/// The built-in strategy of this name.
-pub fn builtin<G: Game>(name: &str) -> Option<TableOf<G::Abi>> {
-    let found = G::BUILTINS.iter().find(|bot| bot.about.name == name);
-    found.map(|bot| bot.table)
 }

@@ -1,7 +1,6 @@
 //! The list of games, and each as a value for the code that learns of its game at run time.
 
 use std::marker::PhantomData;
-use std::ops::RangeInclusive;
 
 use anyhow::Result;
 use clap::{ArgMatches, Args, FromArgMatches};
@@ -11,15 +10,13 @@ use serde_json::Value;
 use super::generals::Generals;
 use super::huaquan::Huaquan;
 use super::showdown::Showdown;
-use super::{About, Analyst, Game, ReplayFormat, Staging};
+use super::{About, Facts, Game, Staging};
 use crate::bot::Guest;
 use crate::entrant::InProcess;
 use crate::error::Refusal;
-use crate::page::Stage;
 use crate::record::{Playback, PlaybackOf};
 use crate::referee::{Keys, Limits, TimeLimit};
 use crate::run::{Plan, Worker};
-use crate::starter::Sources;
 use crate::ui::{Reel, ReelOf};
 
 /// The first is the default.
@@ -41,17 +38,8 @@ type Typed = Option<TimeLimit>;
 /// A [`Game`] without its type. Options are in the JSON form that a record keeps.
 pub trait AnyGame: Sync {
     fn name(&self) -> &'static str;
-    fn turn_noun(&self) -> &'static str;
-    fn seats(&self) -> RangeInclusive<usize>;
-    fn has_score(&self) -> bool;
-    fn has_map(&self) -> bool;
-    fn record_bytes(&self) -> usize;
-    fn drills(&self) -> &'static [&'static str];
-    fn stage(&self) -> Stage;
+    fn facts(&self) -> Facts;
     fn builtins(&self) -> Vec<About>;
-    fn starters(&self) -> Option<Sources>;
-    fn replay_format(&self) -> Option<&'static dyn ReplayFormat>;
-    fn analyst(&self) -> Option<&'static dyn Analyst>;
     /// The limits, given the user's own if there are any.
     fn limits(&self, options: &Value, start: Typed, answer: Typed) -> Result<Limits>;
     fn check_options(&self, options: &Value, seats: usize) -> Result<()>;
@@ -76,48 +64,12 @@ impl<G: Game> AnyGame for Entry<G> {
         G::NAME
     }
 
-    fn turn_noun(&self) -> &'static str {
-        G::TURN
-    }
-
-    fn seats(&self) -> RangeInclusive<usize> {
-        G::SEATS
-    }
-
-    fn has_score(&self) -> bool {
-        G::HAS_SCORE
-    }
-
-    fn has_map(&self) -> bool {
-        G::HAS_MAP
-    }
-
-    fn record_bytes(&self) -> usize {
-        G::RECORD_BYTES
-    }
-
-    fn drills(&self) -> &'static [&'static str] {
-        G::DRILLS
-    }
-
-    fn starters(&self) -> Option<Sources> {
-        G::STARTERS
-    }
-
-    fn stage(&self) -> Stage {
-        G::ILLUSTRATION.stage
+    fn facts(&self) -> Facts {
+        Facts::of::<G>()
     }
 
     fn builtins(&self) -> Vec<About> {
         G::BUILTINS.iter().map(|bot| bot.about).collect()
-    }
-
-    fn replay_format(&self) -> Option<&'static dyn ReplayFormat> {
-        G::REPLAY_FORMAT
-    }
-
-    fn analyst(&self) -> Option<&'static dyn Analyst> {
-        G::ANALYST
     }
 
     fn limits(&self, options: &Value, start: Typed, answer: Typed) -> Result<Limits> {

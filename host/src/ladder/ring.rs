@@ -104,7 +104,7 @@ impl Ring {
         };
         let name = name_in(&block, &bot);
         if let Some(fault) = false_start(&block) {
-            let fault = report::describe_fault(&name, fault, "", game.turn_noun());
+            let fault = report::describe_fault(&name, fault, "", game.facts().turn_noun);
             let cause = format!("the bot does not start\n{}", fault.trim_end());
             bail!(Refusal::new(cause, ONLY_ITS_FILES));
         }

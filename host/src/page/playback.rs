@@ -71,8 +71,9 @@ struct Data<'a> {
 
 /// The page of as much of `record` as `replay` has played.
 pub fn of_match(record: &Record, replay: &Replay) -> Result<String> {
-    let (result, noun, stage) = (&replay.result, replay.game.turn_noun(), replay.game.stage());
-    let analysis = replay.game.analyst().map(|it| it.turns(record, result)).transpose()?;
+    let (result, noun, stage) =
+        (&replay.result, replay.game.facts().turn_noun, replay.game.facts().stage);
+    let analysis = replay.game.facts().analyst.map(|it| it.turns(record, result)).transpose()?;
     let data = Data {
         names: result.names(),
         noun,
@@ -124,7 +125,10 @@ fn shoot(record: &Record, replay: &Replay) -> Result<Film> {
                 "the match has over {} changes, too many for a page",
                 thousands(MOST_CHANGES as u64)
             ),
-            format!("add --at {fitting} for its first {}", count(fitting, replay.game.turn_noun())),
+            format!(
+                "add --at {fitting} for its first {}",
+                count(fitting, replay.game.facts().turn_noun)
+            ),
         )
     );
     Ok(film)

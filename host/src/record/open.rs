@@ -23,7 +23,7 @@ pub fn open(path: &Path, index: Option<u64>, seed: Option<u64>) -> Result<(Recor
         io::Result::Ok(file)
     });
     let file = file.map_err(|error| unreadable(path, &error))?;
-    let mut formats = GAMES.iter().filter_map(|game| game.replay_format());
+    let mut formats = GAMES.iter().filter_map(|game| game.facts().replay_format);
     let format = formats.find(|format| format.recognises(path, &head));
     let mut file = io::Cursor::new(head).chain(file);
     let Some(format) = format else {

@@ -111,7 +111,7 @@ impl Summary<'_> {
 
     fn mean_score(&self, seat: &SeatTally) -> Option<f64> {
         let games = self.tally.games;
-        (self.game.has_score() && games > 0).then(|| seat.score as f64 / games as f64)
+        (self.game.facts().has_score && games > 0).then(|| seat.score as f64 / games as f64)
     }
 
     fn faults(&self) -> String {
@@ -120,7 +120,8 @@ impl Summary<'_> {
             for FaultCount { count, first_index, first } in seat.faults.values() {
                 let matches = text::count(*count, "match");
                 let how_often = format!(" in {matches}, first in match {first_index}");
-                lines += &describe_fault(&seat.name, first, &how_often, self.game.turn_noun());
+                lines +=
+                    &describe_fault(&seat.name, first, &how_often, self.game.facts().turn_noun);
                 lines += &format!("  {DIM}play it again:{DIM:#} {}\n", (self.rerun)(*first_index));
             }
         }
@@ -130,7 +131,7 @@ impl Summary<'_> {
     fn standings(&self) -> String {
         let tally = self.tally;
         let share = |part: u64| format!("{:.1}%", 100.0 * part as f64 / tally.games as f64);
-        let score_heading = self.game.has_score().then_some("mean score");
+        let score_heading = self.game.facts().has_score.then_some("mean score");
         let mut table =
             Table::new(["", "bot", "wins", "share"].into_iter().chain(score_heading), 2);
         for (letter, seat) in ('a'..).zip(&tally.seats) {
@@ -149,7 +150,7 @@ impl Summary<'_> {
             "{table}\nEndings: {}; {:.1} {}s on average\n{}",
             reasons.join(", "),
             tally.turns as f64 / tally.games as f64,
-            self.game.turn_noun(),
+            self.game.facts().turn_noun,
             Times::of(tally),
         )
     }

@@ -8,7 +8,7 @@ use crate::text;
 
 /// Every fault, or nothing.
 pub fn faults(replay: &Replay) -> String {
-    let noun = replay.game.turn_noun();
+    let noun = replay.game.facts().turn_noun;
     let of_players = replay.result.players.iter().flat_map(|player| {
         (player.faults.iter()).map(|fault| describe_fault(&player.name, fault, "", noun))
     });
@@ -36,7 +36,7 @@ pub fn verdict(replay: &Replay) -> String {
     format!(
         "{STRONG}{outcome}{STRONG:#}{}.\n{DIM}{}{}{DIM:#}\n",
         why.map_or(String::new(), |why| format!(": {why}")),
-        text::count(result.turns, replay.game.turn_noun()),
+        text::count(result.turns, replay.game.facts().turn_noun),
         keys.unwrap_or_default(),
     )
 }

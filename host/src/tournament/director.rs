@@ -41,7 +41,7 @@ impl Director {
     pub fn new(charter: Charter, ledger: Ledger, template: Plan, outputs: Outputs) -> Result<Self> {
         let bots = charter.members.len();
         Ok(Self {
-            has_map: games::find(&template.game)?.has_map(),
+            has_map: games::find(&template.game)?.facts().has_map,
             inherited: ledger.games(),
             attendance: vec![Attendance::default(); bots],
             is_given_up: charter.members.iter().map(|member| member.refusal.is_some()).collect(),

@@ -48,7 +48,7 @@ impl Viewer {
             None => "►",
         };
         let more = if self.has_result() { "" } else { "+" };
-        let (noun, all) = (self.game.turn_noun(), thousands(turns.into()));
+        let (noun, all) = (self.game.facts().turn_noun, thousands(turns.into()));
         let place = format!(" {noun} {:>1$} of {all}{more} ", thousands(turn.into()), all.len());
         let start = row.put(0, 0, vec![Span::styled(format!(" {state}"), ACCENT), place.into()]);
         let speed = format!(" {:>4}/s ", self.playhead.speed());

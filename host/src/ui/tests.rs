@@ -78,7 +78,10 @@ fn every_size_is_drawn_and_tells_the_turn_if_it_can() {
             for (width, height) in sizes.concat().into_iter().chain([(200, 60)]) {
                 let text = rows(&picture(&mut viewer, width, height)).concat();
                 let has_room = width >= 19 && height >= 1;
-                assert!(!has_room || text.contains(viewer.game.turn_noun()), "{width}x{height}");
+                assert!(
+                    !has_room || text.contains(viewer.game.facts().turn_noun),
+                    "{width}x{height}"
+                );
             }
         }
     }

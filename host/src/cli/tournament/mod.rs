@@ -143,7 +143,7 @@ fn play(args: &Args, field: &Field) -> Result<ExitCode> {
         skipped: &field.roster.skipped,
         byes: &byes,
     };
-    let standings = Standings::of(&charter, &ledger, game.has_map());
+    let standings = Standings::of(&charter, &ledger, game.facts().has_map);
     let summary = Summary { game, charter: &charter, standings, sitting: Some(sitting) };
     args.publication.publish(&summary, settings.json)?;
     let ending = ending.map_err(fail_after_matches)?;

@@ -45,8 +45,12 @@ impl Summary<'_> {
         for row in &self.standings.rows {
             for trouble in &row.faults {
                 let how_often = how_often(trouble);
-                lines +=
-                    &describe_fault(&row.name, &trouble.example, &how_often, self.game.turn_noun());
+                lines += &describe_fault(
+                    &row.name,
+                    &trouble.example,
+                    &how_often,
+                    self.game.facts().turn_noun,
+                );
                 lines += &format!("  {DIM}play it again:{DIM:#} {}\n", trouble.rerun);
             }
         }

@@ -55,7 +55,7 @@ impl<'run> Child<'run> {
     }
 
     fn try_spawn(site: &Rc<Site<'run>>) -> Result<Box<Self>> {
-        let room_for_moves = if site.plan.recording { site.game.record_bytes() } else { 0 };
+        let room_for_moves = if site.plan.recording { site.game.facts().record_bytes } else { 0 };
         let (page, page_file) = Page::create(room_for_moves)?;
         let (socket, other_end) = std::os::unix::net::UnixStream::pair()?;
         socket.set_nonblocking(true)?;
