@@ -86,6 +86,12 @@ pub fn pad(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }
 
+/// Words for a shell, in quotes where they need them.
+pub fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    // It fails only on a zero byte, which no argument can hold.
+    shlex::try_join(words).unwrap_or_default()
+}
+
 /// A whole number with commas between the thousands.
 pub fn thousands(number: u64) -> String {
     indicatif::HumanCount(number).to_string()

@@ -1,6 +1,5 @@
 //! `showdown bulk`
 
-use std::num::NonZeroU16;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -8,8 +7,9 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 
+use super::jobs::Jobs;
 use super::lineup;
-use super::long_run::{choose_jobs, fail_after_matches, progress_bar};
+use super::long_run::{fail_after_matches, progress_bar};
 use super::sequential::play_until_decided;
 use super::settings::{self, Settings};
 use crate::error::Refusal;
@@ -32,9 +32,8 @@ pub struct Args {
     games: u64,
     #[command(flatten)]
     settings: Settings,
-    /// How many matches at once [default: the cores, shared among the process bots]
-    #[arg(long, value_name = "N", value_parser = super::parse_jobs)]
-    jobs: Option<NonZeroU16>,
+    #[command(flatten)]
+    jobs: Jobs,
     /// Begin with match number I of the seed
     #[arg(long, value_name = "I", default_value_t = 0, allow_negative_numbers = true)]
     index: u64,
@@ -62,7 +61,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         bail!(Refusal::new(cause, "give two, or leave out --sprt"));
     }
     let indexes = settings::indexes(args.index, args.games)?;
-    let jobs = choose_jobs(args.jobs, plan.processes());
+    let jobs = args.jobs.choose(plan.processes());
     let run = |indexes| Run { jobs, ..settings.run(&plan, indexes) };
     let mut record_file = args.record.as_deref().map(RecordFile::open).transpose()?;
 

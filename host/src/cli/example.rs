@@ -5,6 +5,7 @@ use std::env;
 use anyhow::Result;
 use serde::Serialize;
 
+use super::working_folder;
 use crate::entrant::{Entrant, Transport};
 use crate::error::Refusal;
 use crate::games::{self, About, AnyGame, GAMES};
@@ -56,7 +57,7 @@ pub fn run(args: &Args) -> Result<()> {
         Err(_) => rand::random(),
     };
     let words = [&[format!("builtin:{name}")], arguments].concat();
-    match Entrant::resolve(&words, &env::current_dir()?, game)?.transport {
+    match Entrant::resolve(&words, &working_folder()?, game)?.transport {
         Transport::InProcess(bot) => game.play_as_guest(&bot, key),
         Transport::Process(_) => unreachable!("a built-in is no process"),
     }

@@ -21,6 +21,12 @@ fn game_arg() -> Arg {
     arg.help(format!("The game: {}", names.join(", ")))
 }
 
+/// The default game needs none.
+pub fn words_to_choose(game: &dyn AnyGame) -> Vec<String> {
+    let is_default = game.name() == GAMES[0].name();
+    if is_default { Vec::new() } else { vec!["--game".into(), game.name().into()] }
+}
+
 impl GameOptions {
     pub fn game(&self) -> Result<&'static dyn AnyGame, Refusal> {
         match self.settled {
@@ -70,9 +76,7 @@ impl GameOptions {
 
     /// The words that give the same game and options again.
     pub fn words(&self, game: &dyn AnyGame) -> Vec<String> {
-        let is_default = game.name() == GAMES[0].name();
-        let choice = (!is_default).then(|| ["--game".into(), game.name().into()]);
-        choice.into_iter().flatten().chain(self.words_for(game)).collect()
+        [words_to_choose(game), self.words_for(game)].concat()
     }
 
     fn is_typed(&self, id: &str) -> bool {

@@ -1,15 +1,16 @@
 //! `showdown ladder`
 
-use std::num::NonZeroU16;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::interruption::Interruption;
+use super::jobs::IgnoredJobs;
 use super::lineup::SEPARATOR;
 use super::settings::Settings;
+use super::working_folder;
 use crate::entrant::{Bounds, Entrant, Snapshot};
 use crate::error::Refusal;
 use crate::ladder::{self, Bout, Ladder, Owner, Standings};
@@ -71,9 +72,8 @@ pub struct Challenge {
     /// Append the match to FILE too
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
-    /// Accepted so that a script can pass the same options to one match as to many
-    #[arg(long, hide = true, value_name = "N", value_parser = super::parse_jobs)]
-    jobs: Option<NonZeroU16>,
+    #[command(flatten)]
+    jobs: IgnoredJobs,
     /// The bot, with its arguments
     #[arg(value_name = "BOT", trailing_var_arg = true, required = true)]
     bot: Vec<String>,
@@ -159,7 +159,7 @@ impl Challenge {
             false => None,
         };
         self.settings.agree_on(terms)?;
-        let folder = std::env::current_dir().context("cannot find the working folder")?;
+        let folder = working_folder()?;
         let entrant = Entrant::resolve(&self.bot, &folder, self.settings.game()?)?;
         let ladder = Ladder::open(&self.db, Access::WriteOrCreate)?;
         let bounds = Bounds { left_out: ladder.files(), sandboxed: self.settings.sandbox };

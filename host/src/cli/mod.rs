@@ -7,12 +7,14 @@ mod game_options;
 mod generals;
 mod guest;
 mod interruption;
+mod jobs;
 mod ladder;
 mod lineup;
 mod long_run;
 mod manuals;
 mod merge;
 mod new;
+mod parse;
 mod play;
 mod publication;
 mod replay;
@@ -23,12 +25,10 @@ mod stats;
 mod tournament;
 mod ui;
 
-use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
-use clap::error::{ContextKind, ContextValue, ErrorKind};
+use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::entrant::human;
@@ -36,7 +36,7 @@ use crate::error::{Refusal, explain};
 use crate::report::{self, style::BAD};
 use crate::run::{Ending, Worker};
 use crate::sandbox::Gate;
-use crate::{cluster, sys, text};
+use crate::{cluster, sys};
 
 pub use lineup::SEPARATOR;
 
@@ -121,67 +121,37 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Result<ExitCode> {
-    let cli = parse()?;
+    let cli = parse::command_line()?;
     sys::survive_file_size_limit()?;
     dispatch(cli)
 }
 
 fn dispatch(cli: Cli) -> Result<ExitCode> {
     match cli.command {
-        None => play::run(&cli.play, false),
-        Some(Command::Ui(args)) => ui::run(&args),
-        Some(Command::Bulk(args)) => bulk::run(&args),
-        Some(Command::Tournament(args)) => tournament::run(args),
-        Some(Command::Merge(args)) => merge::run(&args).map(|()| ExitCode::SUCCESS),
-        Some(Command::Check(args)) => check::run(&args),
-        Some(Command::Replay(args)) => replay::run(&args).map(|()| ExitCode::SUCCESS),
-        Some(Command::Stats(args)) => stats::run(&args).map(|()| ExitCode::SUCCESS),
-        Some(Command::Ladder(command)) => ladder::run(command),
-        Some(Command::Generals(command)) => generals::run(command),
-        Some(Command::Example(args)) => example::run(&args).map(|()| ExitCode::SUCCESS),
-        Some(Command::New(args)) => new::run(&args).map(|()| ExitCode::SUCCESS),
-        Some(Command::Manuals(args)) => manuals::run(&args).map(|()| ExitCode::SUCCESS),
-        Some(Command::Gate(gate)) => gate.pass().map(|()| ExitCode::SUCCESS),
-        Some(Command::Guest(args)) => guest::run(&args).map(|()| ExitCode::SUCCESS),
-        Some(Command::Parcel { store }) => cluster::play_parcel(&store).map(|()| ExitCode::SUCCESS),
-        Some(Command::Human { socket, name }) => {
-            human::relay(&socket, &name).map(|()| ExitCode::SUCCESS)
-        }
-        Some(Command::Worker) => Worker::main().map(|()| ExitCode::SUCCESS),
+        None => return play::run(&cli.play, false),
+        Some(Command::Ui(args)) => return ui::run(&args),
+        Some(Command::Bulk(args)) => return bulk::run(&args),
+        Some(Command::Tournament(args)) => return tournament::run(args),
+        Some(Command::Merge(args)) => merge::run(&args)?,
+        Some(Command::Check(args)) => return check::run(&args),
+        Some(Command::Replay(args)) => replay::run(&args)?,
+        Some(Command::Stats(args)) => stats::run(&args)?,
+        Some(Command::Ladder(command)) => return ladder::run(command),
+        Some(Command::Generals(command)) => return generals::run(command),
+        Some(Command::Example(args)) => example::run(&args)?,
+        Some(Command::New(args)) => new::run(&args)?,
+        Some(Command::Manuals(args)) => manuals::run(&args)?,
+        Some(Command::Gate(gate)) => gate.pass()?,
+        Some(Command::Guest(args)) => guest::run(&args)?,
+        Some(Command::Parcel { store }) => cluster::play_parcel(&store)?,
+        Some(Command::Human { socket, name }) => human::relay(&socket, &name)?,
+        Some(Command::Worker) => Worker::main()?,
     }
+    Ok(ExitCode::SUCCESS)
 }
 
-fn parse() -> Result<Cli, Refusal> {
-    Cli::try_parse().map_err(|error| {
-        // clap takes a separator with no bot before it for the options -v, -s and so on.
-        let unknown = error.get(ContextKind::InvalidArg);
-        if error.kind() == ErrorKind::UnknownArgument
-            && unknown == Some(&ContextValue::String("-v".into()))
-            && std::env::args_os().any(|word| word == lineup::SEPARATOR)
-        {
-            // The bot may be there, and have been taken for a number that was left out.
-            let before = std::env::args_os().take_while(|word| word != lineup::SEPARATOR);
-            let earlier = Cli::try_parse_from(before).err();
-            return earlier.as_ref().and_then(wrong_count).unwrap_or_else(|| lineup::empty_side(0));
-        }
-        wrong_count(&error).unwrap_or_else(|| error.exit())
-    })
-}
-
-/// The refusal for an error in the N of `bulk N`.
-fn wrong_count(error: &clap::Error) -> Option<Refusal> {
-    let argument = error.get(ContextKind::InvalidArg)?.to_string();
-    let word = error.get(ContextKind::InvalidValue).filter(|_| argument == "<N>")?;
-    Some(Refusal::new(
-        format!("{} is no number of matches", text::quote(&word.to_string())),
-        "give it first, in digits, as in: showdown bulk 1000 python3 bot.py -vs- builtin:randomizer",
-    ))
-}
-
-fn parse_jobs(word: &str) -> Result<NonZeroU16, String> {
-    word.parse().map_err(|_| {
-        format!("give a number from 1 to {}, or leave it out to use all cores", NonZeroU16::MAX)
-    })
+fn working_folder() -> Result<PathBuf> {
+    std::env::current_dir().context("cannot find the working folder")
 }
 
 pub fn is_command(word: &str) -> bool {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use serde_json::json;
 
+use super::game_options::words_to_choose;
 use crate::error::Refusal;
 use crate::games::{self, AnyGame, GAMES};
 use crate::report::{self, style::STRONG};
@@ -51,7 +52,7 @@ pub fn run(args: &Args) -> Result<()> {
         })?;
     }
 
-    let (source, next) = (shown(&paths[0]), next_commands(folder, game, starter.build)?);
+    let (source, next) = (shown(&paths[0]), next_commands(folder, game, starter.build));
     if args.json {
         return report::print_json(&json!({ "source": source, "next": next }));
     }
@@ -64,18 +65,17 @@ fn create(path: &Path, content: &[u8]) -> std::io::Result<()> {
     File::create_new(path)?.write_all(content)
 }
 
-fn next_commands(folder: &Path, game: &dyn AnyGame, build: Option<&str>) -> Result<Vec<String>> {
+fn next_commands(folder: &Path, game: &dyn AnyGame, build: Option<&str>) -> Vec<String> {
     let folder = folder.to_string_lossy();
     let guard = if folder.starts_with('-') { "./" } else { "" };
-    let enter = format!("cd {guard}{}", shlex::try_quote(&folder)?);
-    let is_default = game.name() == GAMES[0].name();
-    let choice = if is_default { String::new() } else { format!(" --game {}", game.name()) };
+    let enter = format!("cd {guard}{}", text::shell_line([&*folder]));
+    let choice: String = words_to_choose(game).iter().map(|word| format!(" {word}")).collect();
     let runs = [
         format!("showdown check{choice} ."),
         format!("showdown ui{choice} . -vs- builtin:randomizer"),
         format!("showdown bulk 20{choice} . -vs- builtin:randomizer"),
     ];
-    Ok([enter].into_iter().chain(build.map(String::from)).chain(runs).collect())
+    [enter].into_iter().chain(build.map(String::from)).chain(runs).collect()
 }
 
 fn shown(path: &Path) -> String {

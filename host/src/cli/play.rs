@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::io;
-use std::num::NonZeroU16;
 use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -10,6 +9,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use serde::Serialize;
 
+use super::jobs::IgnoredJobs;
 use super::settings::{self, Settings};
 use super::{lineup, spelling};
 use crate::entrant::human::{self, Human};
@@ -34,9 +34,8 @@ pub struct Args {
     /// Append the match to FILE, for `showdown replay`
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
-    /// Accepted so that a script can pass the same options to one match as to many
-    #[arg(long, hide = true, value_name = "N", value_parser = super::parse_jobs)]
-    jobs: Option<NonZeroU16>,
+    #[command(flatten)]
+    jobs: IgnoredJobs,
     /// The bots, with -vs- between them
     #[arg(value_name = "BOT", trailing_var_arg = true)]
     pub bots: Vec<String>,

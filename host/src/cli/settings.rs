@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::game_options::GameOptions;
+use super::working_folder;
 use crate::entrant::Entrant;
 use crate::entrant::human::Human;
 use crate::error::Refusal;
@@ -69,7 +70,7 @@ impl Settings {
         human: Option<&Human>,
     ) -> Result<Plan> {
         let game = self.game()?;
-        let folder = std::env::current_dir().context("cannot find the working folder")?;
+        let folder = working_folder()?;
         let entrants = bots.iter().map(|words| match human {
             Some(human) if super::play::is_human(words) => Ok(human.entrant(words, &folder)),
             _ => Entrant::resolve(words, &folder, game),

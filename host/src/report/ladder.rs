@@ -116,6 +116,5 @@ fn points(standings: &Standings) -> String {
 }
 
 fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    // It fails only on a zero byte, which no argument can hold.
-    text::printable(&shlex::try_join(words).unwrap_or_default())
+    text::printable(&text::shell_line(words))
 }

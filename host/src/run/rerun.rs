@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::cli::{self, SEPARATOR};
+use crate::text::shell_line;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Rerun {
@@ -42,11 +43,10 @@ impl Rerun {
             .chain(["--seed", &seed, "--index", &index])
             .chain(looks_like_more.then_some("--"))
             .chain(bots.iter().map(String::as_str));
-        // It fails only on a zero byte, which no argument can hold.
-        let command = shlex::try_join(words).unwrap_or_default();
+        let command = shell_line(words);
         match self.folder.as_ref().map(|folder| folder.to_string_lossy()) {
             Some(folder) => {
-                format!("(cd {} && {command})", shlex::try_quote(&folder).unwrap_or_default())
+                format!("(cd {} && {command})", shell_line([&*folder]))
             }
             None => command,
         }

@@ -3,11 +3,11 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::{Args as _, Command, FromArgMatches};
 
 use super::Args;
-use crate::cli::lineup;
+use crate::cli::{lineup, working_folder};
 use crate::error::Refusal;
 use crate::report::{self, style::NOTABLE};
 use crate::text::{self, quote};
@@ -24,7 +24,7 @@ pub struct Field {
 impl Field {
     /// Gives the options too, with those of a file among them.
     pub fn find(mut args: Args) -> Result<(Args, Self)> {
-        let here = std::env::current_dir().context("cannot find the working folder")?;
+        let here = working_folder()?;
         let (mut secret, mut elsewhere) = (None, None);
         let roster = match &args.bots.clone()[..] {
             words if words.iter().any(|word| word == lineup::SEPARATOR) => {

@@ -2,7 +2,6 @@
 
 mod field;
 
-use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
@@ -11,7 +10,8 @@ use anyhow::{Result, bail};
 
 use field::Field;
 
-use super::long_run::{choose_jobs, fail_after_matches, progress_bar};
+use super::jobs::Jobs;
+use super::long_run::{fail_after_matches, progress_bar};
 use super::publication::Publication;
 use super::settings::Settings;
 use crate::cluster::Cluster;
@@ -61,9 +61,8 @@ pub struct Args {
     #[arg(long, value_name = "ADDRESS", conflicts_with_all = ["log", "stderr"])]
     #[arg(value_parser = clap::builder::NonEmptyStringValueParser::new())]
     dask: Option<String>,
-    /// How many matches at once [default: the cores, shared among the process bots]
-    #[arg(long, value_name = "N", value_parser = super::parse_jobs)]
-    jobs: Option<NonZeroU16>,
+    #[command(flatten)]
+    jobs: Jobs,
     /// Append every match to FILE, for `showdown replay`
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -110,7 +109,8 @@ fn play(args: &Args, field: &Field) -> Result<ExitCode> {
 
     let (processes, bounds) = (template.processes().min(2), args.bounds());
     // On a cluster, the cores here do not matter.
-    let jobs = choose_jobs(args.jobs.filter(|_| args.dask.is_none()), processes);
+    let local_jobs = if args.dask.is_some() { Jobs::default() } else { args.jobs };
+    let jobs = local_jobs.choose(processes);
     let outputs = Outputs {
         scribe: database.map(|database| Scribe::start(database, charter.clone())).transpose()?,
         records,
@@ -124,7 +124,7 @@ fn play(args: &Args, field: &Field) -> Result<ExitCode> {
         Some(address) => {
             let cast = entries.iter().map(|entry| (&entry.entrant, &entry.portable)).collect();
             let progress = director.outputs.progress.clone();
-            Cluster { address, jobs: args.jobs, processes, cast, bounds, progress }
+            Cluster { address, jobs: args.jobs.asked, processes, cast, bounds, progress }
                 .play(&mut director)
         }
     };

@@ -1,0 +1,51 @@
+//! `--jobs`
+
+use std::num::NonZeroU16;
+
+use crate::{report, run, sys, text};
+
+#[derive(Clone, Copy, Default, clap::Args)]
+#[group(skip)]
+pub struct Jobs {
+    /// How many matches at once [default: the cores, shared among the process bots]
+    #[arg(long = "jobs", id = "jobs", value_name = "N", value_parser = parse)]
+    pub asked: Option<NonZeroU16>,
+}
+
+/// For a command that plays one match.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct IgnoredJobs {
+    /// Accepted so that a script can pass the same options to one match as to many
+    #[arg(long, hide = true, value_name = "N", value_parser = parse)]
+    jobs: Option<NonZeroU16>,
+}
+
+impl Jobs {
+    /// `processes` is how many a match has.
+    pub fn choose(self, processes: usize) -> usize {
+        let (cores, most) = (sys::cores(), run::most_jobs());
+        let Some(asked) = self.asked.map(|jobs| usize::from(jobs.get())) else {
+            // The plugins of a match take turns on one thread, and each process thinks on its own.
+            return (cores / processes.max(1)).clamp(1, most);
+        };
+        if asked > cores {
+            let cores = text::count(cores as u64, "core");
+            report::warn(&format!(
+                "--jobs {asked} is more than the {cores} here, so bots will wait for one"
+            ));
+        }
+        if asked > most {
+            report::warn(&format!(
+                "the limit on open files (ulimit -n) leaves room for only --jobs {most}"
+            ));
+        }
+        asked.min(most)
+    }
+}
+
+fn parse(word: &str) -> Result<NonZeroU16, String> {
+    word.parse().map_err(|_| {
+        format!("give a number from 1 to {}, or leave it out to use all cores", NonZeroU16::MAX)
+    })
+}
