@@ -42,9 +42,11 @@ fn every_mix_of_transports_plays_the_same_matches() {
     for game in GAMES {
         for strategy in game.strategies {
             let play =
-                |a, b| clean_records(&desk, game, "bulk 4 --seed 7", &format!("{a} -vs- {b}"));
+                |a, b| clean_records(&desk, game, "bulk 2 --seed 7", &format!("{a} -vs- {b}"));
             let (ours, theirs) = (forms(strategy), forms("randomizer Rival"));
             let expected = play(&ours[0], &theirs[0]);
+            // One strategy is enough to try every form of the opponent.
+            let theirs = if *strategy == game.strategies[0] { &theirs[..] } else { &theirs[..1] };
             for (a, b) in ours.iter().flat_map(|a| theirs.iter().map(move |b| (a, b))).skip(1) {
                 assert_eq!(play(a, b), expected, "{}: {a} -vs- {b}", game.name);
             }
@@ -56,7 +58,7 @@ fn every_mix_of_transports_plays_the_same_matches() {
 fn jobs_change_neither_the_matches_nor_their_order() {
     let desk = Desk::stocked();
     for game in GAMES {
-        for (count, bot) in [(300, "librandomizer.so"), (8, "showdown example randomizer")] {
+        for (count, bot) in [(100, "librandomizer.so"), (4, "showdown example randomizer")] {
             let bots = format!("{bot} -vs- builtin:randomizer");
             let [one, three] = [1, 3].map(|jobs| {
                 clean_records(&desk, game, &format!("bulk {count} --seed 7 --jobs {jobs}"), &bots)

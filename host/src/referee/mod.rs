@@ -31,35 +31,37 @@ pub trait Witness<Move> {
     fn turn_played(&mut self, replies: &[Reply<Move>]) -> Result<()>;
 }
 
-/// Plays matches between the same bots, and reuses its buffers from one to the next.
-pub struct Referee<G: Game, B> {
+/// Plays matches between the same bots.
+pub struct Referee<B> {
     bots: Vec<B>,
-    replies: Vec<Reply<G::Move>>,
     /// Whether the last seat's moves give way to [`Rules::spar`](crate::games::Rules::spar).
     sparring: bool,
     pace: Option<Duration>,
     pub sheet: Scoresheet,
 }
 
-impl<G: Game, B: Bot<G>> Referee<G, B> {
+impl<B> Referee<B> {
     pub fn new(bots: Vec<B>, sheet: Scoresheet, sparring: bool, pace: Option<Duration>) -> Self {
-        let replies = bots.iter().map(|_| Answer::Gone.into()).collect();
-        Self { bots, replies, sparring, pace, sheet }
+        Self { bots, sparring, pace, sheet }
     }
 
     /// Plays `game` to its end, and leaves the number of turns on the sheet. An error is the
     /// referee's own: a bot's fault is on the sheet too.
     #[inline]
-    pub fn play(
+    pub fn play<G: Game>(
         &mut self,
         game: &mut G,
         keys: Keys,
         witness: &mut impl Witness<G::Move>,
-    ) -> Result<Verdict> {
+    ) -> Result<Verdict>
+    where
+        B: Bot<G>,
+    {
         // Where the number of seats is a constant, the loops over them unroll.
         let seats =
             if G::SEATS.start() == G::SEATS.end() { *G::SEATS.end() } else { self.bots.len() };
-        let (bots, replies) = (&mut self.bots[..seats], &mut self.replies[..seats]);
+        let mut replies = [(); Seats::MOST].map(|()| Reply::from(Answer::Gone));
+        let (bots, replies) = (&mut self.bots[..seats], &mut replies[..seats]);
         let sheet = &mut self.sheet;
 
         sheet.begin_match();

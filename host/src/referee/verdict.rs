@@ -10,7 +10,7 @@ use crate::games::Rules;
 pub struct Seats(u8);
 
 impl Seats {
-    const MOST: usize = u8::BITS as usize;
+    pub const MOST: usize = u8::BITS as usize;
 
     #[inline]
     pub fn only(seat: usize) -> Self {

@@ -12,7 +12,7 @@ mod terms;
 mod worker;
 
 pub use notes::Notebook;
-pub use page::{Call, Page, Phase};
+pub use page::{Call, Marker, Page, Phase};
 pub use plan::{Logging, Plan};
 pub use programme::{Programme, Stint};
 pub use rerun::Rerun;

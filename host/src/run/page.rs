@@ -68,6 +68,28 @@ pub struct Position {
 
 pub struct Page(MmapRaw);
 
+/// Marks calls on a page. It points straight at the marks, since a processor may hold up every
+/// load until it knows where an earlier store goes.
+#[derive(Clone, Copy)]
+pub struct Marker<'page>(&'page Header);
+
+impl Marker<'_> {
+    /// Runs `plugin` with `call` marked.
+    #[inline]
+    pub fn during<T>(self, call: Call, plugin: impl FnOnce() -> T) -> T {
+        self.0.call.store(call.0, Release);
+        let result = plugin();
+        self.0.call.store(0, Release);
+        result
+    }
+
+    #[inline]
+    pub fn was_slow(self, call: Call) -> bool {
+        let Header { index, slow_call, slow_index, .. } = self.0;
+        slow_call.load(Acquire) == call.0 && slow_index.load(Relaxed) == index.load(Relaxed)
+    }
+}
+
 impl Page {
     /// A new page with room for so many bytes of moves, and the file to hand to the worker.
     pub fn create(moves_capacity: usize) -> io::Result<(Self, File)> {
@@ -90,14 +112,8 @@ impl Page {
         self.header().index.store(index, Release);
     }
 
-    /// Runs `plugin` with `call` marked.
-    #[inline]
-    pub fn during<T>(&self, call: Call, plugin: impl FnOnce() -> T) -> T {
-        let mark = &self.header().call;
-        mark.store(call.0, Release);
-        let result = plugin();
-        mark.store(0, Release);
-        result
+    pub fn marker(&self) -> Marker<'_> {
+        Marker(self.header())
     }
 
     pub fn position(&self) -> Position {
@@ -111,13 +127,6 @@ impl Page {
     pub fn mark_slow(&self, index: u64, call: Call) {
         self.header().slow_index.store(index, Relaxed);
         self.header().slow_call.store(call.0, Release);
-    }
-
-    #[inline]
-    pub fn was_slow(&self, call: Call) -> bool {
-        let header = self.header();
-        header.slow_call.load(Acquire) == call.0
-            && header.slow_index.load(Relaxed) == header.index.load(Relaxed)
     }
 
     pub fn append_moves(&self, text: &str) -> io::Result<()> {

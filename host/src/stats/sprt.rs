@@ -102,9 +102,12 @@ fn costs(elo: f64, cells: Cells) -> Cells {
     // Just short of the tilts at which a share would be infinite.
     let reach = 1.0 - 4.0 * f64::EPSILON;
     let (mut low, mut high) = (-reach / (1.0 - mean), reach / mean);
+    let ([wins, draws, losses], [win, draw, loss]) = (cells, offsets);
     for _ in 0..64 {
         let tilt = f64::midpoint(low, high);
-        let excess = dot(cells, offsets.map(|offset| offset / (1.0 + tilt * offset)));
+        let excess = wins * win / (1.0 + tilt * win)
+            + draws * draw / (1.0 + tilt * draw)
+            + losses * loss / (1.0 + tilt * loss);
         if excess > 0.0 { low = tilt } else { high = tilt }
     }
     offsets.map(|offset| (low * offset).ln_1p())

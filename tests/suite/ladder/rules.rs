@@ -66,8 +66,8 @@ fn in_every_game_a_challenge_is_the_match_of_its_seed() {
         crown(&desk, &format!("{} librandomizer.so A", game.options));
         let state = challenge(&desk, &format!("Bob --seed {seed} --record r builtin:randomizer B"));
         let bots = "builtin:randomizer A -vs- builtin:randomizer B";
-        let expected =
-            desk.shell_json(&format!("showdown --json {} --seed {seed} {bots}", game.options));
+        desk.shell_text(&format!("showdown {} --seed {seed} --record alone {bots}", game.options));
+        let expected = desk.shell_json("showdown replay alone --json");
         assert_eq!(state["challenges"][0]["seed"], seed);
         assert_eq!(replay(&desk, &state["challenges"][0]), expected);
         assert_eq!(desk.shell_json("showdown replay r --json"), expected);

@@ -18,12 +18,12 @@ use crate::entrant::{Code, InProcess};
 use crate::error::Refusal;
 use crate::games::{self, Game, RawMove, View};
 use crate::referee::{Answer, Evidence, FaultKind, Keys, Reply, Scoresheet};
-use crate::run::{Call, Page, Phase};
+use crate::run::{Call, Marker, Page, Phase};
 use crate::text;
 
 pub struct PluginBot<'page, G: Game> {
     instance: Instance<G::Abi>,
-    page: &'page Page,
+    marker: Marker<'page>,
     seat: usize,
     gone: bool,
 }
@@ -41,10 +41,10 @@ pub fn find_table<G: Game>(bot: &InProcess) -> Result<TableOf<G::Abi>, Refusal> 
 impl<'page, G: Game> PluginBot<'page, G> {
     /// Loads and creates the bot, and gives the name that it chose.
     pub fn open(bot: &InProcess, seat: usize, page: &'page Page) -> Result<(Self, String)> {
-        let call = |phase| Call::new(phase, seat, 0);
-        let table = page.during(call(Phase::Load), || find_table::<G>(bot))?;
-        let (instance, name) = page.during(call(Phase::Open), || Instance::open(table, bot))?;
-        let bot = Self { instance, page, seat, gone: false };
+        let (marker, call) = (page.marker(), |phase| Call::new(phase, seat, 0));
+        let table = marker.during(call(Phase::Load), || find_table::<G>(bot))?;
+        let (instance, name) = marker.during(call(Phase::Open), || Instance::open(table, bot))?;
+        let bot = Self { instance, marker, seat, gone: false };
         Ok((bot, name))
     }
 
@@ -84,7 +84,7 @@ impl<G: Game> Bot<G> for PluginBot<'_, G> {
     #[inline]
     fn start(&mut self, keys: Keys) -> Result<()> {
         let (call, key) = (Call::new(Phase::Start, self.seat, 0), keys.seat(self.seat));
-        self.gone = !self.page.during(call, || self.instance.start(key));
+        self.gone = !self.marker.during(call, || self.instance.start(key));
         Ok(())
     }
 
@@ -104,8 +104,8 @@ impl<G: Game> Bot<G> for PluginBot<'_, G> {
             return Answer::Gone.into();
         }
         let call = Call::new(Phase::Move, self.seat, sheet.turn);
-        let raw = self.page.during(call, || self.instance.play(view));
-        let slow = G::HAS_SOFT_LIMIT && self.page.was_slow(call);
+        let raw = self.marker.during(call, || self.instance.play(view));
+        let slow = G::HAS_SOFT_LIMIT && self.marker.was_slow(call);
         let answer = match raw.and_then(|raw| G::accept_move(view, raw)) {
             Some(chosen) => Answer::Move(chosen),
             None => self.blame_answer(view, raw, sheet),
@@ -117,7 +117,7 @@ impl<G: Game> Bot<G> for PluginBot<'_, G> {
     fn finish(&mut self, ending: Option<&View<'_, G>>, sheet: &Scoresheet) {
         if let Some(view) = ending.filter(|_| !self.gone) {
             let call = Call::new(Phase::Finish, self.seat, sheet.turn);
-            self.page.during(call, || self.instance.finish(view));
+            self.marker.during(call, || self.instance.finish(view));
         }
     }
 }

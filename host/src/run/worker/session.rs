@@ -18,7 +18,7 @@ use crate::sys::{self, Pid};
 pub struct Session<'worker, G: Game, B> {
     worker: &'worker Worker,
     options: G::Options,
-    referee: Referee<G, B>,
+    referee: Referee<B>,
     /// If there are process bots: the children that plugins started when they were created, and
     /// that therefore belong to no match.
     spared: Option<Vec<Pid>>,
