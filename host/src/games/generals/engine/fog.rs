@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use showdown_plugin_api::generals::{FOG, MOUNTAIN, OBSTACLE, Score, View};
 
-use super::{Board, ByPlayer};
+use super::{Board, ByPlayer, Changes};
 
 #[derive(Clone)]
 pub struct Views {
@@ -100,7 +100,8 @@ impl Views {
         self.rank(board);
         board.changes.taken.clear();
         board.changes.recounted.clear();
-        (board.changes.everything, board.changes.armies) = (false, false);
+        let Changes { everything, armies, landmarks, .. } = &mut board.changes;
+        (*everything, *armies, *landmarks) = (false, false, false);
     }
 
     /// Shows everybody the whole board, as in the tick that decides a game.
@@ -120,10 +121,13 @@ impl Views {
 
     #[inline(never)]
     fn find_all_movable(&mut self, board: &Board) {
-        self.movable.fill(0);
-        for (tile, (&owner, &army)) in board.owners.iter().zip(&board.armies).enumerate() {
-            let word = owner.max(0) as usize * self.words + tile / 64;
-            self.movable[word] |= u64::from((owner >= 0) & (army >= 2)) << (tile % 64);
+        for (player, words) in self.movable.chunks_mut(self.words).enumerate() {
+            let tiles = board.owners.chunks(64).zip(board.armies.chunks(64));
+            for (word, (owners, armies)) in words.iter_mut().zip(tiles) {
+                *word = owners.iter().zip(armies).rev().fold(0, |bits, (&owner, &army)| {
+                    bits << 1 | u64::from((owner == player as i8) & (army >= 2))
+                });
+            }
         }
     }
 
@@ -181,6 +185,11 @@ impl Sight {
         }
         if border_moved {
             self.see_landmarks(board);
+        }
+        if board.changes.landmarks {
+            let generals = self.generals.iter().filter_map(|&tile| usize::try_from(tile).ok());
+            let in_view = self.cities.iter().map(|&tile| tile as usize).chain(generals);
+            in_view.for_each(|tile| self.armies[tile] = board.armies[tile]);
         }
     }
 

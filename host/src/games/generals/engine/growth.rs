@@ -15,6 +15,7 @@ impl Board {
         if !self.tick.is_multiple_of(2) {
             return;
         }
+        self.changes.landmarks = true;
         for player in 0..self.players.len() {
             if let Some(tile) = self.players[player].general {
                 self.reinforce(tile);
@@ -49,9 +50,15 @@ impl Board {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn reinforce(&mut self, tile: usize) {
-        self.set_army(tile, self.armies[tile] + 1);
+        match self.owner(tile) {
+            Some(owner) if self.armies[tile] >= 2 => {
+                self.armies[tile] += 1;
+                self.players[owner].army += 1;
+            }
+            _ => self.set_army(tile, self.armies[tile] + 1),
+        }
     }
 
     fn wither(&mut self, tile: usize) {

@@ -90,6 +90,8 @@ struct Changes {
     /// The tiles that have a new owner, and those that have only a new army.
     taken: Vec<usize>,
     recounted: Vec<usize>,
+    /// Generals and cities may have grown, though none that is not listed has become movable.
+    landmarks: bool,
     /// Any army may have changed, but no owner outside `taken`.
     armies: bool,
     /// Too much has changed for a list.
@@ -253,8 +255,8 @@ impl Board {
         self.players[player].out.get_or_insert(Out { order, tick: self.tick, captor });
     }
 
-    /// A single tile changes only through this or [`set`](Self::set), so that scores and views
-    /// keep up.
+    /// Apart from growth, a tile changes only through this or [`set`](Self::set), so that scores
+    /// and views keep up.
     #[inline(always)]
     fn set_army(&mut self, tile: usize, army: u32) {
         let old = std::mem::replace(&mut self.armies[tile], army);
