@@ -21,11 +21,9 @@ fn main() {
     println!("Matches a second, medians of {ROUNDS} runs\n");
     println!("{:52}{:>12}{:>12}{:>7}", "race", "first", "second", "ratio");
 
-    for games in [10, 1000] {
-        let [many, few] = [400, 40].map(|bots| (bots / divisor.isqrt()).max(2));
-        let lines = [many, few].map(|bots| tournament(games, "", "builtin:randomizer", bots));
-        race(&desk, &format!("{many} built-ins / {few}, --games {games}"), &lines);
-    }
+    let [many, few] = [400, 40].map(|bots| (bots / divisor.isqrt()).max(2));
+    let lines = [many, few].map(|bots| tournament(10, "", "builtin:randomizer", bots));
+    race(&desk, &format!("{many} built-ins / {few}, --games 10"), &lines);
     for (bots, games) in [(4, 10_000_000), (20, 200_000), (20, 10_000)] {
         let (plugin, games) = ("librandomizer.so", (games / divisor).max(1));
         let bulk = format!(

@@ -1,6 +1,7 @@
 //! The rules of one throw. Rounds, points and clocks are the referee's.
 
 use std::fmt;
+use std::hint::select_unpredictable;
 
 use abi_stable::StableAbi;
 
@@ -64,10 +65,9 @@ impl Throw {
     /// ```
     #[inline]
     pub fn against(self, other: Self) -> Outcome {
-        // A table, because a branch on a random throw is often mispredicted.
-        const BY_HITS: [[Outcome; 2]; 2] =
-            [[Outcome::Tie, Outcome::Lose], [Outcome::Win, Outcome::Tie]];
-        BY_HITS[usize::from(self.reads(other))][usize::from(other.reads(self))]
+        let (hits, is_hit) = (self.reads(other), other.reads(self));
+        let decided = select_unpredictable(hits, Outcome::Win, Outcome::Lose);
+        select_unpredictable(hits == is_hit, Outcome::Tie, decided)
     }
 }
 
