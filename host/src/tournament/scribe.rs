@@ -2,6 +2,7 @@
 
 use std::sync::mpsc::{self, SyncSender};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -10,6 +11,9 @@ use super::{Charter, Database};
 
 /// The run waits when so many results do.
 const BACKLOG: usize = 1024;
+/// Matches that come in such numbers are cheaper to play again than to commit without a break.
+const MANY_GAMES: u64 = 50_000;
+const REST: Duration = Duration::from_millis(100);
 
 pub struct Scribe {
     entries: SyncSender<Entry>,
@@ -25,6 +29,9 @@ impl Scribe {
                 let batch: Vec<_> =
                     [first].into_iter().chain(arrivals.try_iter().take(BACKLOG)).collect();
                 database.add(&charter, &batch)?;
+                if batch.iter().any(|(_, _, stretch)| stretch.games >= MANY_GAMES) {
+                    std::thread::park_timeout(REST);
+                }
             }
             Ok(database)
         })?;
@@ -39,6 +46,7 @@ impl Scribe {
     /// Waits until all is stored.
     pub fn finish(self) -> Result<Database> {
         drop(self.entries);
+        self.thread.thread().unpark();
         self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 }
