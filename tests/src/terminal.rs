@@ -36,7 +36,13 @@ impl Desk {
         // In a session of its own, it cannot reach the terminal that the tests run in.
         let mut shell = self.shell_command(&format!("exec setsid --ctty {command}"));
         let end = || line.try_clone().unwrap();
-        shell.env("TERM", "xterm").env_remove("NO_COLOR").stdin(end()).stdout(end()).stderr(end());
+        shell
+            .env("TERM", "xterm")
+            .env_remove("NO_COLOR")
+            .env_remove("CI")
+            .stdin(end())
+            .stdout(end())
+            .stderr(end());
         let (child, parser) = (shell.spawn().unwrap(), vt100::Parser::new(24, 80, 0));
         Terminal { child, keyboard: Some(keyboard), line, parser, output: Vec::new() }
     }

@@ -100,6 +100,6 @@ fn a_table_lines_up_round_wide_characters() {
     let report =
         desk_with("echo 长江七号; LOOP").shell_text("showdown bulk 2 bot.sh -vs- dodger.sh");
     let columns = |line: &str| line.chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum();
-    let widths: Vec<u32> = report.lines().filter(|line| line.ends_with('%')).map(columns).collect();
+    let widths: Vec<u32> = report.lines().skip(1).take(2).map(columns).collect();
     assert!(matches!(widths[..], [a, b] if a == b), "{report}");
 }

@@ -16,6 +16,8 @@ pub use footprint::{footprint, footprints, memory_share, open_files};
 
 use super::{Load, Pid};
 
+const LISTING_TRIES: usize = 20;
+
 /// Makes this process the parent of every descendant whose own parent ends.
 pub fn adopt_orphans() -> io::Result<()> {
     Ok(rustix::process::set_child_subreaper(Some(Pid::INIT))?)
@@ -50,11 +52,13 @@ pub fn unbuffer_c_stdout() {
 pub fn own_children() -> Vec<Pid> {
     // One call answers the usual case, that there are none.
     let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-    if matches!(rustix::process::waitid(WaitId::All, peek), Err(rustix::io::Errno::CHILD)) {
-        return Vec::new();
-    }
-    let threads = threads(rustix::process::getpid());
-    threads.flat_map(children).collect()
+    let has_any =
+        || !matches!(rustix::process::waitid(WaitId::All, peek), Err(rustix::io::Errno::CHILD));
+    // While a thread ends, a listing can skip other threads, and so their children.
+    let listings = (0..LISTING_TRIES).take_while(|_| has_any());
+    let mut listings =
+        listings.map(|_| threads(rustix::process::getpid()).flat_map(children).collect());
+    listings.find(|found: &Vec<_>| !found.is_empty()).unwrap_or_default()
 }
 
 /// The load of one process.
