@@ -145,6 +145,25 @@ fn house_bots_of_every_kind_play_beside_broken_ones_and_end_with_the_server() {
 }
 
 #[test]
+fn no_house_bot_outlives_a_killed_server() {
+    let stubborn = "echo set_username x [Bot] Deaf; echo play; setsid sleep 600 & exec sleep 600";
+    let house = [
+        &format!("\"sh -c '{stubborn}'\""),
+        "'./libfaulty.so hang'",
+        "builtin:randomizer",
+        "builtin:randomizer",
+        "builtin:randomizer",
+    ];
+    let (desk, server) = serve(&house.map(|bot| format!("--house {bot}")).join(" "));
+    let client = desk.start(&format!("{} clients/scenes.js {} alone >names", node(), server.url));
+    desk.wait_for_file("names");
+    wait_until("the game is under way", || desk.read("names").ends_with('\n'));
+    client.signal_group(Signal::KILL);
+    server.process.signal_group(Signal::KILL);
+    wait_until("all processes have ended", || desk.processes().is_empty());
+}
+
+#[test]
 fn a_server_that_cannot_work_is_refused() {
     let (desk, server) = serve("");
     let refused = |options: &str| desk.shell(&format!("showdown generals serve {options}"));
@@ -153,6 +172,9 @@ fn a_server_that_cannot_work_is_refused() {
     refused("--tick off").expect_refusal("tick that ends", "10ms");
     refused("--teams 1,2").expect_refusal("no --teams", "set_custom_team");
     refused("--house builtin:nobody").expect_refusal("no built-in", "randomizer");
-    let mute = refused("--listen 127.0.0.1:0 --house true").expect_status(2);
-    assert!(mute.stderr.contains("the house bot `true` does not start"), "{mute:#?}");
+    desk.write("broken.so", "no library");
+    for (bot, cause) in [("true", "exit status 0"), ("broken.so", "is not a shared library")] {
+        let ran = refused(&format!("--listen 127.0.0.1:0 --house {bot}")).expect_status(2);
+        assert!(ran.stderr.contains(cause) && ran.stderr.contains("does not start"), "{ran:#?}");
+    }
 }

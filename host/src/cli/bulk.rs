@@ -98,7 +98,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         sprt: args.sprt,
         rerun: &|index| rerun.command(plan.seed, index, &[&args.bots]),
     };
-    if settings.json {
+    if settings.output.json {
         report::print_json(&summary.json())?;
     } else {
         report::print(&summary.text())?;

@@ -64,7 +64,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             if record.result.index == 0 && record.result.turns > 0 {
                 advice = Replay::of(record, None)?.playback.advice();
             }
-            if !settings.json {
+            if !settings.output.json {
                 report::print(&lines)?;
             }
         }
@@ -76,7 +76,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     }
 
     let (name, ok) = (&tally.seats[0].name, findings.is_empty());
-    if settings.json {
+    if settings.output.json {
         report::print_json(&Json {
             ok,
             findings: &findings,

@@ -9,6 +9,7 @@ use anyhow::{Result, bail};
 use super::interruption::Interruption;
 use super::jobs::IgnoredJobs;
 use super::lineup::SEPARATOR;
+use super::output::Output;
 use super::settings::Settings;
 use super::working_folder;
 use crate::entrant::{Bounds, Entrant, Snapshot};
@@ -53,9 +54,8 @@ pub struct Common {
     /// The ladder's file
     #[arg(long, value_name = "FILE")]
     db: PathBuf,
-    /// Print one JSON object and nothing else on stdout
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    output: Output,
 }
 
 #[derive(clap::Args)]
@@ -99,7 +99,7 @@ pub fn run(command: Command) -> Result<ExitCode> {
 
 fn show(args: &Common) -> Result<()> {
     let standings = Ladder::open(&args.db, Access::Read)?.standings()?;
-    print(args.json, "", &standings, &report::ladder::history(&standings))
+    print(args.output.json, "", &standings, &report::ladder::history(&standings))
 }
 
 fn award(args: &Common, owner: &Owner, points: i32) -> Result<()> {
@@ -110,14 +110,19 @@ fn award(args: &Common, owner: &Owner, points: i32) -> Result<()> {
     }
     ladder.award(owner, points)?;
     let standings = ladder.standings()?;
-    print(args.json, &report::ladder::award(&standings.spelling(owner), points), &standings, "")
+    print(
+        args.output.json,
+        &report::ladder::award(&standings.spelling(owner), points),
+        &standings,
+        "",
+    )
 }
 
 fn close(args: &Common) -> Result<()> {
     let mut ladder = Ladder::open(&args.db, Access::Write)?;
     let was_open = ladder.close()?;
     let standings = ladder.standings()?;
-    print(args.json, &report::ladder::closing(&standings, was_open), &standings, "")
+    print(args.output.json, &report::ladder::closing(&standings, was_open), &standings, "")
 }
 
 fn challenge(mut args: Challenge, interruption: &Interruption) -> Result<Ending> {
@@ -135,14 +140,14 @@ fn challenge(mut args: Challenge, interruption: &Interruption) -> Result<Ending>
         ControlFlow::Break(ending) => {
             report::print_aside("Interrupted, and the ladder stays as it is\n");
             drop(turn);
-            return print(settings.json, "", &ladder.standings()?, "").map(|()| ending);
+            return print(settings.output.json, "", &ladder.standings()?, "").map(|()| ending);
         }
     };
     turn.settle(&terms, &bot, &bout)?;
 
     let stored = record_file.as_mut().map(|file| file.append(bout.record.as_slice()));
     let standings = ladder.standings()?;
-    print(settings.json, &tell(&bout, &standings.spelling(&owner))?, &standings, "")?;
+    print(settings.output.json, &tell(&bout, &standings.spelling(&owner))?, &standings, "")?;
     stored.transpose()?;
     Ok(Ending::Done)
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use super::output::Output;
 use super::publication::Publication;
 use crate::error::Refusal;
 use crate::report::{self, tournament::Summary};
@@ -17,9 +18,8 @@ pub struct Args {
     /// Where they go. It may hold some already
     #[arg(long, value_name = "FILE")]
     db: PathBuf,
-    /// Print one JSON object and nothing else on stdout
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    output: Output,
     #[command(flatten)]
     publication: Publication,
     /// What `tournament --shard` stored
@@ -57,7 +57,7 @@ pub fn run(args: &Args) -> Result<()> {
         games::find(&charter.terms.game).context("the tournament is from a newer release")?;
     let standings = Standings::of(charter, ledger, game.facts().has_map);
     let summary = Summary { game, charter, standings, sitting: None };
-    args.publication.publish(&summary, args.json)?;
+    args.publication.publish(&summary, args.output.json)?;
     let missing: Vec<_> = summary.missing_shards().iter().map(Shard::to_string).collect();
     if !missing.is_empty() {
         report::warn(&format!(

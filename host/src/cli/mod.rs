@@ -14,6 +14,7 @@ mod long_run;
 mod manuals;
 mod merge;
 mod new;
+mod output;
 mod parse;
 mod play;
 mod publication;

@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 use serde_json::json;
 
 use super::game_options::words_to_choose;
+use super::output::Output;
 use crate::error::Refusal;
 use crate::games::{self, AnyGame, GAMES};
 use crate::report::{self, style::STRONG};
@@ -24,9 +25,8 @@ pub struct Args {
     /// The game that it plays
     #[arg(long, default_value = GAMES[0].name())]
     game: String,
-    /// Print one JSON object and nothing else on stdout
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    output: Output,
     /// Its folder, after which it is named
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -53,7 +53,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
 
     let (source, next) = (shown(&paths[0]), next_commands(folder, game, starter.build));
-    if args.json {
+    if args.output.json {
         return report::print_json(&json!({ "source": source, "next": next }));
     }
     let commands: String = next.iter().map(|it| format!("  {}\n", text::printable(it))).collect();

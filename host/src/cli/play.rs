@@ -52,7 +52,10 @@ struct Json<'a> {
 /// Plays the match in the terminal view if that is wanted and possible, and else as text.
 pub fn run(args: &Args, wants_view: bool) -> Result<ExitCode> {
     let mut game = Match::new(args)?;
-    if (wants_view || game.human.is_some()) && !args.settings.json && crate::ui::is_available() {
+    if (wants_view || game.human.is_some())
+        && !args.settings.output.json
+        && crate::ui::is_available()
+    {
         return super::ui::watch(game);
     }
     if let Some(human) = &game.human {
@@ -67,7 +70,7 @@ pub fn run(args: &Args, wants_view: bool) -> Result<ExitCode> {
         narrator.borrow_mut().follow(cards, moves);
         Ok(())
     };
-    let played = game.play(if args.settings.json { None } else { Some(&follow) })?;
+    let played = game.play(if args.settings.output.json { None } else { Some(&follow) })?;
     Ok(game.report(played, Some(&narrator.borrow().story))?.into())
 }
 
@@ -150,7 +153,7 @@ impl<'a> Match<'a> {
         };
         text::tell_apart(block.tally.seats.iter_mut().map(|seat| &mut seat.name));
         let answer_times = Times::of(&block.tally);
-        if settings.json {
+        if settings.output.json {
             report::print_json(&Json { result: &record.result, answer_times })?;
         } else {
             let replay = Replay::of(record, None)?;

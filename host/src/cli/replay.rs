@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::output::Output;
 use crate::error::{self, Refusal};
 use crate::games::{self, Analysis};
 use crate::record::{self, MatchResult, Record, Replay};
@@ -34,9 +35,8 @@ pub struct Args {
     /// Write the match as a web page that works offline
     #[arg(long, value_name = "OUT", conflicts_with = "export")]
     html: Option<PathBuf>,
-    /// Print one JSON object and nothing else on stdout
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    output: Output,
 }
 
 #[derive(serde::Serialize)]
@@ -65,7 +65,7 @@ pub fn run(args: &Args) -> Result<()> {
         out.check([&args.file])?;
         out.write(page::of_match(&record, &replay)?.as_bytes())?;
     }
-    if args.json {
+    if args.output.json {
         return report::print_json(&Json {
             result: &replay.result,
             board: replay.playback.board(),

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::game_options::GameOptions;
+use super::output::Output;
 use super::working_folder;
 use crate::entrant::Entrant;
 use crate::entrant::human::Human;
@@ -24,9 +25,8 @@ const LOGGED_MATCHES: u64 = 1000;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Settings {
-    /// Print one JSON object and nothing else on stdout
-    #[arg(long)]
-    pub json: bool,
+    #[command(flatten)]
+    pub output: Output,
     /// The same seed gives the same matches [default: random]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub seed: Option<u64>,

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::output::Output;
 use crate::report::{self, strength::Strength};
 use crate::stats::{Score, Sprt};
 
@@ -22,15 +23,14 @@ pub struct Args {
     /// Also test whether the bot leads by ELO1 rather than ELO0
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
-    /// Print one JSON object and nothing else on stdout
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    output: Output,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let score = Score { wins: args.wins, losses: args.losses, draws: args.draws };
     let strength = Strength { score, sprt: args.sprt };
-    if args.json {
+    if args.output.json {
         report::print_json(&strength.json())
     } else {
         report::print(&strength.text(["the bot", "its opponent"]))

@@ -9,10 +9,11 @@ use clap::builder::NonEmptyStringValueParser;
 use serde::Serialize;
 
 use crate::cli::lineup::SEPARATOR;
+use crate::cli::output::Output;
 use crate::entrant::Entrant;
 use crate::error::Refusal;
 use crate::games::generals::Generals;
-use crate::games::generals::net::bridge::{self, Address, Bridge, Queue, Tally, Wishes};
+use crate::games::generals::net::bridge::{Address, Bridge, Queue, Tally, Wishes};
 use crate::games::{self, Game};
 use crate::run::Ending;
 use crate::{report, text};
@@ -36,9 +37,8 @@ pub struct Args {
     /// The socket.io server: http, https, ws or wss
     #[arg(long, value_name = "URL")]
     server: String,
-    /// Print one JSON object at the end, and nothing else on stdout
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    output: Output,
     /// The bot, with its arguments
     #[arg(value_name = "BOT", trailing_var_arg = true, required = true)]
     bot: Vec<String>,
@@ -65,12 +65,6 @@ enum PublicQueue {
     FreeForAll,
 }
 
-#[derive(clap::Args)]
-pub struct KeeperArgs {
-    /// The bot, as JSON
-    bot: String,
-}
-
 #[derive(Serialize)]
 struct Json {
     #[serde(flatten)]
@@ -86,20 +80,17 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     }
     let entrant = Entrant::resolve(&args.bot, &env::current_dir()?, games::find(Generals::NAME)?)?;
     let wishes = args.wishes(&entrant)?;
-    let bridge = Bridge { address, entrant, wishes, user_id: user_id()?, is_quiet: args.json };
+    let bridge =
+        Bridge { address, entrant, wishes, user_id: user_id()?, is_quiet: args.output.json };
 
     let (tally, ending) = bridge.run()?;
-    if args.json && !ending.as_ref().is_err_and(|error| error.is::<Refusal>()) {
+    if args.output.json && !ending.as_ref().is_err_and(|error| error.is::<Refusal>()) {
         let interrupted = matches!(ending, Ok(Ending::Interrupted { .. }));
         report::print_json(&Json { tally, interrupted })?;
     } else if tally.games > 1 {
         report::print(&format!("Won {} of {}\n", tally.wins, text::count(tally.games, "game")))?;
     }
     ending.map(ExitCode::from)
-}
-
-pub fn keep(args: &KeeperArgs) -> Result<()> {
-    bridge::keep(&serde_json::from_str(&args.bot)?, env::var("SHOWDOWN_SEED")?.parse()?)
 }
 
 impl Args {

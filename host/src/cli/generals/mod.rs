@@ -1,6 +1,7 @@
 //! `showdown generals`
 
 mod connect;
+mod keeper;
 mod serve;
 
 use std::process::ExitCode;
@@ -13,13 +14,13 @@ pub enum Command {
     Connect(connect::Args),
     Serve(Box<serve::Args>),
     #[command(name = super::KEEPER_COMMAND, hide = true)]
-    Keeper(connect::KeeperArgs),
+    Keeper(keeper::Args),
 }
 
 pub fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Connect(args) => connect::run(&args),
         Command::Serve(args) => serve::run(*args),
-        Command::Keeper(args) => connect::keep(&args).map(|()| ExitCode::SUCCESS),
+        Command::Keeper(args) => keeper::run(&args).map(|()| ExitCode::SUCCESS),
     }
 }

@@ -145,7 +145,7 @@ fn play(args: &Args, field: &Field) -> Result<ExitCode> {
     };
     let standings = Standings::of(&charter, &ledger, game.facts().has_map);
     let summary = Summary { game, charter: &charter, standings, sitting: Some(sitting) };
-    args.publication.publish(&summary, settings.json)?;
+    args.publication.publish(&summary, settings.output.json)?;
     let ending = ending.map_err(fail_after_matches)?;
     if summary.standings.games == 0 && ending == Ending::Done && args.shard.is_none() {
         bail!("no two bots could play\nhelp: `showdown check` with a bot says what to mend");

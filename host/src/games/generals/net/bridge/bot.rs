@@ -11,8 +11,9 @@ use crate::bot::{Aside, LINE_LIMIT, Lines};
 use crate::entrant::Transport;
 use crate::games::Game;
 use crate::games::generals::Generals;
+use crate::games::generals::net::Keeper;
 use crate::sys::{self, Pid};
-use crate::{cli, text};
+use crate::text;
 
 /// So many reads empty a pipe, and end even if something that could not be killed keeps it full.
 const LAST_READS: usize = 128;
@@ -37,11 +38,10 @@ pub enum Output {
 impl Bot {
     pub fn start(transport: &Transport) -> Result<Self> {
         sys::adopt_orphans()?;
-        let description = serde_json::to_string(transport).context("cannot use this folder")?;
         // In a group of its own, the bot learns of Ctrl-C as `disconnect`.
         let mut keeper = Command::new(sys::own_program()?)
             .arg0("showdown")
-            .args(["generals", cli::KEEPER_COMMAND, &description])
+            .args(Keeper { bot: transport.clone(), has_asides: true }.arguments()?)
             .env("SHOWDOWN_GAME", Generals::NAME)
             .env("SHOWDOWN_SEED", rand::random::<u64>().to_string())
             .stdin(Stdio::piped())

@@ -1,4 +1,4 @@
-//! A house bot: a process as in a local match, attended by a thread of its own.
+//! A house bot: a process under a keeper, attended by a thread of its own.
 //!
 //! The thread plays each tick again on its own copy of the game, so it shares nothing with the
 //! server. A bot that falls behind is shown only the newest tick.
@@ -9,14 +9,14 @@ use anyhow::{Result, bail};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::venue::{Licence, Venue};
-use crate::bot::{Bot, IsolatedPlugin, ProcessBot};
-use crate::entrant::{Code, Entrant, InProcess, Program, Transport};
+use crate::bot::{Bot, ProcessBot};
+use crate::entrant::{Entrant, Program};
 use crate::error::{Refusal, explain};
+use crate::games::Rules;
+use crate::games::generals::net::Keeper;
 use crate::games::generals::orders::Orders;
 use crate::games::generals::{Generals, Options};
-use crate::games::{Game, Rules};
 use crate::referee::{Answer, Card, FaultKind, Keys, Reply, Scoresheet};
-use crate::run::Plan;
 use crate::{report, sys, text};
 
 pub enum Cue {
@@ -89,7 +89,12 @@ impl Part {
         let (seat, seats) = (self.seat, self.options.teams.len());
         let plan = venue.plan(&self.options, vec![self.bot.clone(); seats]);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let mut bot = self.open(&plan, &runtime)?;
+        let keeper = Program {
+            path: sys::own_program()?,
+            args: Keeper { bot: self.bot.transport.clone(), has_asides: false }.arguments()?,
+            folder: self.bot.origin.folder.clone(),
+        };
+        let mut bot = ProcessBot::<Generals>::new(&keeper, seat, &plan, &runtime)?;
         let mut sheet = Scoresheet::new(seats);
         let report = |sheet: &Scoresheet, orders| {
             let _ = reporter.send(Report { card: sheet.cards()[seat].clone(), orders });
@@ -130,25 +135,5 @@ impl Part {
         bot.finish(is_decided.then(|| game.view(seat)).as_ref(), &sheet);
         bot.dismiss();
         Ok(())
-    }
-
-    fn open<'a>(
-        &self,
-        plan: &'a Plan,
-        runtime: &'a tokio::runtime::Runtime,
-    ) -> Result<Box<dyn Bot<Generals> + 'a>> {
-        let process = |program: &Program| ProcessBot::new(program, self.seat, plan, runtime);
-        Ok(match &self.bot.transport {
-            Transport::Process(program) => Box::new(process(program)?),
-            Transport::InProcess(InProcess { code: Code::Builtin(name), args, folder, .. }) => {
-                let example = ["example", "--game", Generals::NAME, name].map(String::from);
-                let args = [&example[..], args].concat();
-                let path = sys::own_program()?;
-                Box::new(process(&Program { path, args, folder: folder.clone() })?)
-            }
-            Transport::InProcess(plugin) => {
-                Box::new(IsolatedPlugin::new(plugin, self.seat, plan, runtime)?)
-            }
-        })
     }
 }

@@ -1,5 +1,5 @@
-//! The process between the bridge and its bot. It ends all of the bot's processes once the bridge
-//! has gone, even by SIGKILL, and it is where a plugin or a built-in runs.
+//! The process between a bot and the bridge or the server. It ends all of the bot's processes once
+//! its parent has gone, even by SIGKILL, and it is where a plugin or a built-in runs.
 
 use std::convert::Infallible;
 use std::fs::File;
@@ -7,30 +7,51 @@ use std::io::{self, Write};
 use std::os::fd::AsFd;
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::retry_on_intr;
 use rustix::process::{Pid, Resource, Rlimit, WaitOptions, WaitStatus};
+use serde::{Deserialize, Serialize};
 
 use crate::bot::{Aside, Guest};
 use crate::entrant::{InProcess, Program, Transport};
 use crate::error::Refusal;
 use crate::games::Wire;
 use crate::games::generals::Generals;
-use crate::{sys, text};
+use crate::{cli, sys, text};
 
-/// Runs the bot on this process's own pipes, and ends as the bot does.
-pub fn keep(bot: &Transport, key: u64) -> Result<()> {
-    sys::name_process();
-    sys::adopt_orphans()?;
-    let mut to_bridge = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    let lifeline = to_bridge.try_clone()?;
-    let kept = match bot {
-        Transport::Process(program) => run(program, lifeline).map(|never| match never {}),
-        Transport::InProcess(bot) => host(bot, key, lifeline),
-    };
-    sys::kill_children(&[]);
-    kept.or_else(|error| Ok(writeln!(to_bridge, "{}", Aside::Refused(error.downcast()?))?))
+#[derive(Serialize, Deserialize)]
+pub struct Keeper {
+    pub bot: Transport,
+    /// Whether a bot that cannot start is refused in an [`Aside`], and not on stderr.
+    pub has_asides: bool,
+}
+
+impl Keeper {
+    /// The arguments that make this binary the keeper.
+    pub(super) fn arguments(&self) -> Result<Vec<String>> {
+        let description = serde_json::to_string(self).context("cannot use this folder")?;
+        Ok(vec!["generals".into(), cli::KEEPER_COMMAND.into(), description])
+    }
+
+    /// Runs the bot on this process's own pipes, and ends as the bot does.
+    pub fn keep(&self, key: u64) -> Result<()> {
+        sys::name_process();
+        sys::adopt_orphans()?;
+        let mut to_parent = File::from(io::stdout().as_fd().try_clone_to_owned()?);
+        let lifeline = to_parent.try_clone()?;
+        let kept = match &self.bot {
+            Transport::Process(program) => run(program, lifeline).map(|never| match never {}),
+            Transport::InProcess(bot) => host(bot, key, lifeline),
+        };
+        sys::kill_children(&[]);
+        match kept {
+            Err(error) if self.has_asides => {
+                Ok(writeln!(to_parent, "{}", Aside::Refused(error.downcast()?))?)
+            }
+            kept => kept,
+        }
+    }
 }
 
 fn host(bot: &InProcess, key: u64, lifeline: File) -> Result<()> {
