@@ -11,6 +11,7 @@ mod error;
 pub mod fuzz;
 mod games;
 mod ladder;
+mod limited;
 mod page;
 mod record;
 mod referee;

@@ -4,7 +4,7 @@
 //! are held up only while a writer commits.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -12,6 +12,7 @@ use anyhow::{Result, anyhow, bail};
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
 use crate::error::Refusal;
+use crate::limited;
 use crate::report;
 
 const MAGIC: &[u8] = b"SQLite format 3\0";
@@ -174,9 +175,7 @@ fn read_header(path: &Path) -> io::Result<Vec<u8>> {
     if !path.metadata()?.is_file() {
         return Err(io::Error::other("it is not a plain file"));
     }
-    let mut header = Vec::new();
-    File::open(path)?.take(HEADER_BYTES).read_to_end(&mut header)?;
-    Ok(header)
+    limited::head_of_file(path, HEADER_BYTES)
 }
 
 fn is_blank(connection: &Connection) -> rusqlite::Result<bool> {

@@ -1,7 +1,6 @@
 //! TOML files as people save them.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -9,7 +8,7 @@ use serde::de::IntoDeserializer;
 use toml::Spanned;
 use toml::de::DeValue;
 
-use crate::text;
+use crate::{limited, text};
 
 /// A bot's command.
 #[derive(Deserialize)]
@@ -42,13 +41,8 @@ impl Command {
 
 /// The file's text, with plain line ends and no byte order mark.
 pub fn read(path: &Path, size_limit: u64) -> Result<String, String> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(size_limit + 1).read_to_end(&mut bytes))
-        .map_err(|error| error.to_string())?;
-    if bytes.len() as u64 > size_limit {
-        return Err(format!("it is over the limit of {} KiB", size_limit / 1024));
-    }
+    let bytes = File::open(path).and_then(|file| limited::whole(file, size_limit));
+    let bytes = bytes.map_err(|error| error.to_string())?;
     if bytes.contains(&0) {
         return Err("it is binary or UTF-16".into());
     }

@@ -1,7 +1,5 @@
 //! Finds a process bot's program, and an interpreter for a script that cannot start by itself.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::Access;
@@ -10,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::has_builtin;
 use crate::error::Refusal;
 use crate::games::AnyGame;
+use crate::limited;
 use crate::text::{self, quote};
 
 /// The most of a file that is looked at. It is also the largest shell script whose Windows line
@@ -92,13 +91,14 @@ fn not_found(word: &str, path: &Path, game: &dyn AnyGame) -> Refusal {
 /// The program and first arguments that run the file, or `None` if it starts by itself.
 fn interpreter_for(word: &str, path: &Path) -> Result<Option<(PathBuf, Vec<String>)>, Refusal> {
     let may_run = rustix::fs::access(path, Access::EXEC_OK).is_ok();
-    let mut head = Vec::new();
-    if let Err(error) =
-        File::open(path).and_then(|file| file.take(HEAD_LIMIT).read_to_end(&mut head))
-    {
-        let cause = format!("cannot read {}: {error}", quote(word));
-        return may_run.then_some(None).ok_or(Refusal::new(cause, "check its permissions"));
-    }
+    let head = match limited::head_of_file(path, HEAD_LIMIT) {
+        Ok(head) => head,
+        Err(_) if may_run => return Ok(None),
+        Err(error) => {
+            let cause = format!("cannot read {}: {error}", quote(word));
+            return Err(Refusal::new(cause, "check its permissions"));
+        }
+    };
     let source = text::decode(&head);
     let shebang = shebang(&source).and_then(|words| locate(&words));
     let extension = path.extension().unwrap_or_default();

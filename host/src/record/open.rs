@@ -10,6 +10,7 @@ use super::Record;
 use super::file::{Records, unreadable};
 use crate::error::{self, Refusal};
 use crate::games::GAMES;
+use crate::limited;
 
 /// So much of a file's start tells its kind.
 const HEAD: u64 = 1 << 20;
@@ -17,12 +18,8 @@ const HEAD: u64 = 1 << 20;
 /// The first match with this index and seed, where `None` stands for any, and the rest of them. The
 /// file is read once, so it may be a pipe.
 pub fn open(path: &Path, index: Option<u64>, seed: Option<u64>) -> Result<(Record, Records)> {
-    let mut head = Vec::new();
-    let file = File::open(path).and_then(|file| {
-        (&file).take(HEAD).read_to_end(&mut head)?;
-        io::Result::Ok(file)
-    });
-    let file = file.map_err(|error| unreadable(path, &error))?;
+    let opened = File::open(path).and_then(|file| Ok((limited::head(&file, HEAD)?, file)));
+    let (head, file) = opened.map_err(|error| unreadable(path, &error))?;
     let mut formats = GAMES.iter().filter_map(|game| game.facts().replay_format);
     let format = formats.find(|format| format.recognises(path, &head));
     let mut file = io::Cursor::new(head).chain(file);

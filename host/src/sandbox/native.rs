@@ -3,16 +3,18 @@
 //! The gate starts on any machine, so its start proves nothing about the bot's. And where the
 //! kernel turns a file down, `execvp` hands it to a shell, whose complaint would be the bot's fault.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
 use crate::entrant::{Entrant, Transport};
 use crate::error::Refusal;
-use crate::{sys, text};
+use crate::{limited, sys, text};
+
+/// So much of an ELF header tells the machine.
+const HEAD: u64 = 20;
 
 pub fn check(entrant: &Entrant) -> Result<(), Refusal> {
     let Transport::Process(program) = &entrant.transport else { return Ok(()) };
+    let head = |path: &Path| limited::head_of_file(path, HEAD);
     // A program may be runnable and not readable. Starting it will tell.
     let (Ok(head), Ok(own)) = (head(&program.path), sys::own_program().and_then(|p| head(&p)))
     else {
@@ -25,12 +27,6 @@ pub fn check(entrant: &Entrant) -> Result<(), Refusal> {
         format!("{} is not a program for this kind of machine", text::quote(&entrant.label)),
         "build it here from its source",
     ))
-}
-
-fn head(program: &Path) -> io::Result<Vec<u8>> {
-    let mut head = Vec::new();
-    File::open(program)?.take(20).read_to_end(&mut head)?;
-    Ok(head)
 }
 
 /// Of an ELF header: the magic number with the word size and byte order, and the processor.

@@ -8,7 +8,7 @@ use anyhow::{Context, Error, Result};
 use super::Map;
 use crate::games::ReplayFormat;
 use crate::games::generals::official::{self, Official};
-use crate::{error, text};
+use crate::{error, limited, text};
 
 impl Map {
     pub fn load(path: &Path) -> Result<Self, String> {
@@ -17,7 +17,7 @@ impl Map {
 }
 
 fn read(path: &Path) -> Result<Map> {
-    let bytes = official::read_whole(File::open(path).context("cannot read it")?)?;
+    let bytes = limited::whole(File::open(path).context("cannot read it")?, official::FILE_LIMIT)?;
     if Official.recognises(path, &bytes) {
         official::read_map(&bytes)
     } else {

@@ -18,12 +18,12 @@ use self::slots::Slots;
 use super::map::Map;
 use crate::games::ReplayFormat;
 use crate::record::Record;
-use crate::text;
+use crate::{limited, text};
 
 const PACKED: &str = "gior";
 const PLAIN: &str = "gioreplay";
 /// The longest match of eight players fits this limit and the next.
-const FILE_LIMIT: u64 = 64 << 20;
+pub const FILE_LIMIT: u64 = 64 << 20;
 const UNPACKED_LIMIT: usize = 32 << 20;
 
 pub struct Official;
@@ -40,7 +40,7 @@ impl ReplayFormat for Official {
     }
 
     fn import(&self, file: &mut dyn Read) -> Result<Record> {
-        import::to_record(&with_slots(&read_whole(file)?, Script::read)?)
+        import::to_record(&with_slots(&limited::whole(file, FILE_LIMIT)?, Script::read)?)
     }
 
     fn export(&self, record: &Record, path: &Path) -> Result<Vec<u8>> {
@@ -64,14 +64,6 @@ pub fn read_map(bytes: &[u8]) -> Result<Map> {
     map.generals.retain(Option::is_some);
     map.check().map_err(Error::msg)?;
     Ok(map)
-}
-
-/// Refuses a file that is larger than any replay.
-pub fn read_whole(file: impl Read) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let length = file.take(FILE_LIMIT + 1).read_to_end(&mut bytes)?;
-    ensure!(length as u64 <= FILE_LIMIT, "it is over {} MiB", FILE_LIMIT >> 20);
-    Ok(bytes)
 }
 
 fn with_slots<T>(bytes: &[u8], read: impl Fn(&Slots) -> Result<T>) -> Result<T> {
