@@ -95,8 +95,6 @@ enum Command {
     Example(example::Args),
     #[command(name = "__manuals", hide = true)]
     Manuals(manuals::Args),
-    #[command(name = WORKER_COMMAND, hide = true)]
-    Worker,
     #[command(name = GATE_COMMAND, hide = true)]
     Gate(Gate),
     #[command(name = GUEST_COMMAND, hide = true)]
@@ -122,9 +120,12 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Result<ExitCode> {
-    let cli = parse::command_line()?;
     sys::survive_file_size_limit()?;
-    dispatch(cli)
+    // A tournament starts many workers, and building the parser would slow each by a fifth.
+    if std::env::args_os().nth(1).is_some_and(|word| word == WORKER_COMMAND) {
+        return Worker::main().map(|()| ExitCode::SUCCESS);
+    }
+    dispatch(parse::command_line()?)
 }
 
 fn dispatch(cli: Cli) -> Result<ExitCode> {
@@ -146,7 +147,6 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         Some(Command::Guest(args)) => guest::run(&args)?,
         Some(Command::Parcel { store }) => cluster::play_parcel(&store)?,
         Some(Command::Human { socket, name }) => human::relay(&socket, &name)?,
-        Some(Command::Worker) => Worker::main()?,
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -156,7 +156,7 @@ fn working_folder() -> Result<PathBuf> {
 }
 
 pub fn is_command(word: &str) -> bool {
-    Cli::command().find_subcommand(word).is_some()
+    word == WORKER_COMMAND || Cli::command().find_subcommand(word).is_some()
 }
 
 impl From<Ending> for ExitCode {
