@@ -141,6 +141,7 @@ fn the_game_is_left_when_a_plugin_crashes() {
         ]);
         let stage = Stage::new("4", &script, &json!([]));
         expect_failure(stage.connect(&format!("libfaulty.so {mode}")), cause);
+        assert_eq!(stage.events()[0][2], "[Bot] faulty");
         assert_eq!(stage.events()[2], json!(["leave_game"]));
     }
 }

@@ -6,9 +6,14 @@ use showdown_tests::{Desk, Server, fixture, node, python, wait_until};
 
 const LANE: &str = "--map clients/lane.txt";
 
-fn serve(options: &str) -> (Desk, Server) {
+fn stocked_desk() -> Desk {
     let desk = Desk::stocked();
     desk.link("clients", &fixture("socketio"));
+    desk
+}
+
+fn serve(options: &str) -> (Desk, Server) {
+    let desk = stocked_desk();
     let server = desk.serve(&format!("--tick 10ms --record games.jsonl {options}"));
     (desk, server)
 }
@@ -144,23 +149,30 @@ fn house_bots_of_every_kind_play_beside_broken_ones_and_end_with_the_server() {
     desk.expect_no_processes();
 }
 
+/// It has a child outside its process group by the time that it joins.
+const STUBBORN: &str = "
+    setsid sh -c 'touch \"$0\"; exec sleep 600' $$ &
+    until [ -e $$ ]; do sleep 0.01; done
+    echo play
+    exec sleep 600";
+
 #[test]
-fn no_house_bot_outlives_a_killed_server() {
-    let stubborn = "echo set_username x [Bot] Deaf; echo play; setsid sleep 600 & exec sleep 600";
-    let house = [
-        &format!("\"sh -c '{stubborn}'\""),
-        "'./libfaulty.so hang'",
-        "builtin:randomizer",
-        "builtin:randomizer",
-        "builtin:randomizer",
-    ];
-    let (desk, server) = serve(&house.map(|bot| format!("--house {bot}")).join(" "));
-    let client = desk.start(&format!("{} clients/scenes.js {} alone >names", node(), server.url));
-    desk.wait_for_file("names");
-    wait_until("the game is under way", || desk.read("names").ends_with('\n'));
-    client.signal_group(Signal::KILL);
-    server.process.signal_group(Signal::KILL);
-    wait_until("all processes have ended", || desk.processes().is_empty());
+fn no_process_of_a_house_bot_outlives_the_server() {
+    for signal in [Signal::INT, Signal::KILL] {
+        let desk = stocked_desk();
+        desk.write("stubborn.sh", STUBBORN);
+        let movers = "--house builtin:randomizer ".repeat(3);
+        let server = desk.serve(&format!(
+            "--tick 10ms --house stubborn.sh --house './libfaulty.so hang' {movers}"
+        ));
+        let client =
+            desk.start(&format!("{} clients/scenes.js {} alone >names", node(), server.url));
+        desk.wait_for_file("names");
+        wait_until("the game is under way", || desk.read("names").ends_with('\n'));
+        client.signal_group(Signal::KILL);
+        server.process.signal_group(signal);
+        wait_until("all processes have ended", || desk.processes().is_empty());
+    }
 }
 
 #[test]
@@ -173,8 +185,8 @@ fn a_server_that_cannot_work_is_refused() {
     refused("--teams 1,2").expect_refusal("no --teams", "set_custom_team");
     refused("--house builtin:nobody").expect_refusal("no built-in", "randomizer");
     desk.write("broken.so", "no library");
-    for (bot, cause) in [("true", "exit status 0"), ("broken.so", "is not a shared library")] {
-        let ran = refused(&format!("--listen 127.0.0.1:0 --house {bot}")).expect_status(2);
-        assert!(ran.stderr.contains(cause) && ran.stderr.contains("does not start"), "{ran:#?}");
-    }
+    refused("--listen 127.0.0.1:0 --house broken.so")
+        .expect_refusal("not a shared library", "build");
+    let mute = refused("--listen 127.0.0.1:0 --house true").expect_status(2);
+    assert!(mute.stderr.contains("the house bot `true` does not start"), "{mute:#?}");
 }

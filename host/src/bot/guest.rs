@@ -69,8 +69,7 @@ impl<G: Game> Guest<G> {
             bail!(message);
         }
         pipes.say_aside(&Aside::Started)?;
-        let label = bot.word.trim_start_matches("builtin:");
-        Ok(Self { instance, name: text::bot_name(&name, label), pipes })
+        Ok(Self { instance, name: text::bot_name(&name, bot.label()), pipes })
     }
 
     pub fn name(&self) -> &str {

@@ -61,7 +61,7 @@ impl Human {
         let name = if words.len() > 1 { words[1..].join(" ") } else { WORD.into() };
         let socket = self.folder.path().join(SOCKET).to_string_lossy().into_owned();
         let args = vec![crate::cli::HUMAN_COMMAND.into(), "--".into(), socket, name];
-        let program = Program { path: self.relay.clone(), args, folder: folder.into() };
+        let program = Program::new(self.relay.clone(), args, folder);
         Entrant {
             label: WORD.into(),
             transport: Transport::Process(program),

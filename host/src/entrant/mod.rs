@@ -57,6 +57,13 @@ pub enum Code {
     Library(PathBuf),
 }
 
+impl InProcess {
+    /// The bot's name if it gives none.
+    pub fn label(&self) -> &str {
+        label_in(&self.word)
+    }
+}
+
 impl Entrant {
     /// Finds the bot that `words` name when they are typed in `folder`, an absolute path.
     pub fn resolve(words: &[String], folder: &Path, game: &dyn AnyGame) -> Result<Self, Refusal> {
@@ -100,8 +107,8 @@ impl Entrant {
             let remedy = "name a program, a plugin or a built-in such as builtin:randomizer";
             return Err(Refusal::new("a bot's command is empty", remedy));
         };
-        let in_process = |label: &str, code| Self {
-            label: label.into(),
+        let in_process = |code| Self {
+            label: label_in(word).into(),
             transport: Transport::InProcess(InProcess {
                 word: word.clone(),
                 code,
@@ -115,7 +122,7 @@ impl Entrant {
             return Err(human::out_of_place());
         }
         if let Some(name) = word.strip_prefix("builtin:") {
-            return Ok(in_process(name, find_builtin(name, game)?));
+            return Ok(in_process(find_builtin(name, game)?));
         }
         let path = folder.join(word);
         if let Some(mut command) = folder::read_command(&path, word)? {
@@ -139,9 +146,7 @@ impl Entrant {
                 let remedy = "check the path, and build the plugin first (cargo build --release)";
                 return Err(Refusal::new(format!("there is no plugin {}", quote(library)), remedy));
             }
-            let stem = path.file_stem().and_then(|stem| stem.to_str()).unwrap_or(library);
-            let label = stem.strip_prefix("lib").filter(|rest| !rest.is_empty());
-            return Ok(in_process(label.unwrap_or(stem), Code::Library(path.clone())));
+            return Ok(in_process(Code::Library(path)));
         }
         // A script says more about a bot than its interpreter does.
         let script = args.iter().find(|arg| folder.join(arg).is_file());
@@ -159,6 +164,16 @@ impl Entrant {
 
 fn file_name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or("bot")
+}
+
+/// `tuco` for `builtin:tuco` and for `bots/libtuco.so`.
+fn label_in(word: &str) -> &str {
+    if let Some(name) = word.strip_prefix("builtin:") {
+        return name;
+    }
+    let library = library_path(word).unwrap_or(word);
+    let stem = Path::new(library).file_stem().and_then(|stem| stem.to_str()).unwrap_or(library);
+    stem.strip_prefix("lib").filter(|rest| !rest.is_empty()).unwrap_or(stem)
 }
 
 fn library_path(word: &str) -> Option<&str> {

@@ -36,9 +36,16 @@ pub struct Program {
     pub path: PathBuf,
     pub args: Vec<String>,
     pub folder: PathBuf,
+    /// It ends all its descendants when its stdout is closed, and so must not be killed before that.
+    #[serde(skip)]
+    pub is_keeper: bool,
 }
 
 impl Program {
+    pub fn new(path: PathBuf, args: Vec<String>, folder: &Path) -> Self {
+        Self { path, args, folder: folder.into(), is_keeper: false }
+    }
+
     /// Looks for `word` as a shell would, and then in `folder`.
     pub(super) fn find(
         word: &str,
@@ -55,7 +62,7 @@ impl Program {
             None => (path, Vec::new()),
         };
         first_args.extend_from_slice(args);
-        Ok(Self { path, args: first_args, folder: folder.into() })
+        Ok(Self::new(path, first_args, folder))
     }
 }
 

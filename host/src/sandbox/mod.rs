@@ -20,6 +20,7 @@ use tempfile::TempDir;
 
 pub use cell::Cell;
 pub use gate::Gate;
+pub use native::check_native;
 pub use size::Size;
 
 use crate::entrant::Entrant;
@@ -69,7 +70,7 @@ impl Confinement {
     ) -> Result<(), Refusal> {
         for (seat, entrant) in entrants.iter().enumerate().filter(|_| self.is_on()) {
             let is_own = || if self.sandbox { check_library_is_own(entrant) } else { Ok(()) };
-            native::check(entrant).and_then(|()| is_own()).map_err(|why| why.of_seat(seat))?;
+            check_native(entrant).and_then(|()| is_own()).map_err(|why| why.of_seat(seat))?;
         }
         if !self.sandbox {
             return Ok(());

@@ -1,6 +1,6 @@
 //! Refuses a program that was built for another machine.
 //!
-//! The gate starts on any machine, so its start proves nothing about the bot's. And where the
+//! A gate or a keeper starts on any machine, so that proves nothing about the bot. And where the
 //! kernel turns a file down, `execvp` hands it to a shell, whose complaint would be the bot's fault.
 
 use std::path::Path;
@@ -12,7 +12,7 @@ use crate::{limited, sys, text};
 /// So much of an ELF header tells the machine.
 const HEAD: u64 = 20;
 
-pub fn check(entrant: &Entrant) -> Result<(), Refusal> {
+pub fn check_native(entrant: &Entrant) -> Result<(), Refusal> {
     let Transport::Process(program) = &entrant.transport else { return Ok(()) };
     let head = |path: &Path| limited::head_of_file(path, HEAD);
     // A program may be runnable and not readable. Starting it will tell.

@@ -30,6 +30,7 @@ pub struct Child<'runtime, L> {
     pub is_transcribed: bool,
     runtime: &'runtime Runtime,
     command: Command,
+    is_keeper: bool,
     state: State<L>,
     has_ever_run: bool,
     message: String,
@@ -64,6 +65,7 @@ impl<'runtime, L: Listener> Child<'runtime, L> {
             limits: if plan.entrants[seat].is_human { Limits::default() } else { plan.limits },
             runtime,
             command,
+            is_keeper: program.is_keeper,
             notebook: Notebook::new(plan.logging, seat),
             is_transcribed: true,
             state: State::Gone,
@@ -183,7 +185,7 @@ impl<'runtime, L: Listener> Child<'runtime, L> {
         } else {
             self.notebook.without_transcript()
         };
-        let link = Link::spawn(&mut self.command, notebook, L::redact)?;
+        let link = Link::spawn(&mut self.command, self.is_keeper, notebook, L::redact)?;
         self.cell.watch(link.pid())?;
         Ok(link)
     }

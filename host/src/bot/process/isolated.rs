@@ -46,16 +46,20 @@ enum Cause {
 }
 
 impl<'worker> IsolatedPlugin<'worker> {
+    /// The command that calls `bot` in a process of its own.
+    pub fn guest(bot: &InProcess) -> Result<Program> {
+        let description = serde_json::to_string(bot).context("cannot use this folder")?;
+        let args = vec![crate::cli::GUEST_COMMAND.into(), description];
+        Ok(Program::new(sys::own_program()?, args, &bot.folder))
+    }
+
     pub fn new(
-        bot: &InProcess,
+        guest: &Program,
         seat: usize,
         plan: &'worker Plan,
         runtime: &'worker Runtime,
     ) -> Result<Self> {
-        let description = serde_json::to_string(bot).context("cannot use this folder")?;
-        let args = vec![crate::cli::GUEST_COMMAND.into(), description];
-        let program = Program { path: sys::own_program()?, args, folder: bot.folder.clone() };
-        let mut process = Child::new(&program, seat, plan, runtime)?;
+        let mut process = Child::new(guest, seat, plan, runtime)?;
         // Its transcript is that of a plugin, without the asides.
         process.is_transcribed = false;
         Ok(Self { process, plan, name: String::new(), absence: None })

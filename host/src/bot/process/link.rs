@@ -23,6 +23,8 @@ const PARTING_LINES: usize = 100;
 const BUSY_GRACE: Duration = Duration::from_millis(100);
 const IDLE_GRACE: Duration = Duration::from_millis(10);
 const GRACE_LAP: Duration = Duration::from_millis(2);
+/// How long a keeper gets to end its descendants.
+const KEEPER_TIME: Duration = Duration::from_secs(5);
 /// The pause between two looks at whether a bot is idle grows with the wait, from this.
 const SHORTEST_PAUSE: Duration = Duration::from_micros(20);
 /// tokio's timers are no finer.
@@ -54,6 +56,7 @@ pub enum Heard {
 pub struct Link {
     child: Child,
     pid: Pid,
+    is_keeper: bool,
     status: Option<ExitStatus>,
     pub stdin: Stdin,
     stdout: Stdout,
@@ -67,6 +70,7 @@ impl Link {
     /// `redact` takes the secrets out of a line that is logged or quoted.
     pub fn spawn(
         command: &mut Command,
+        is_keeper: bool,
         notebook: Notebook,
         redact: fn(&str) -> Cow<'_, str>,
     ) -> io::Result<Self> {
@@ -74,6 +78,7 @@ impl Link {
         let mut child = command.process_group(0).spawn()?;
         Ok(Self {
             pid: sys::pid_of(&child)?,
+            is_keeper,
             status: None,
             stdin: Stdin::new(child.stdin.take()),
             stdout: Stdout::new(child.stdout.take()),
@@ -152,6 +157,10 @@ impl Link {
 
     /// Ends the bot and its process group.
     pub async fn kill(&mut self) {
+        if self.is_keeper {
+            self.stdout.pipe = None;
+            let _ = tokio::time::timeout(KEEPER_TIME, self.child.wait()).await;
+        }
         sys::kill_group(self.pid);
         // It may have moved to another group.
         let _ = self.child.kill().await;

@@ -80,9 +80,12 @@ impl Worker {
                 (Some(bot), _) => {
                     Box::new(Logged { bot, notebook: Notebook::new(plan.logging, seat) })
                 }
-                (None, Transport::InProcess(bot)) => {
-                    Box::new(IsolatedPlugin::new(bot, seat, plan, &runtime)?)
-                }
+                (None, Transport::InProcess(bot)) => Box::new(IsolatedPlugin::new(
+                    &IsolatedPlugin::guest(bot)?,
+                    seat,
+                    plan,
+                    &runtime,
+                )?),
                 (None, Transport::Process(program)) => {
                     Box::new(ProcessBot::new(program, seat, plan, &runtime)?)
                 }

@@ -60,13 +60,13 @@ fn host(bot: &InProcess, key: u64, lifeline: File) -> Result<()> {
 }
 
 fn run(program: &Program, lifeline: File) -> Result<Infallible> {
-    let Program { path, args, folder } = program;
+    let Program { path, args, folder, .. } = program;
     let child = Command::new(path).args(args).current_dir(folder).spawn().map_err(|error| {
         let cause = format!("cannot start {}: {error}", text::quote(&path.to_string_lossy()));
         Refusal::new(cause, "check that it runs by itself on this machine")
     })?;
     hold(lifeline)?;
-    let status = wait_for(Pid::from_child(&child))?;
+    let status = wait_for(Pid::from_child(&child));
     sys::kill_children(&[]);
     if let Some(signal) = status.terminating_signal() {
         // The bot's core dump is the one that counts.
@@ -77,11 +77,13 @@ fn run(program: &Program, lifeline: File) -> Result<Infallible> {
 }
 
 /// Reaps the orphans that end meanwhile.
-fn wait_for(bot: Pid) -> io::Result<WaitStatus> {
+fn wait_for(bot: Pid) -> WaitStatus {
     loop {
-        let ended = retry_on_intr(|| rustix::process::wait(WaitOptions::empty()))?;
-        if let Some((_, status)) = ended.filter(|&(pid, _)| pid == bot) {
-            return Ok(status);
+        match retry_on_intr(|| rustix::process::wait(WaitOptions::empty())) {
+            Ok(Some((pid, status))) if pid == bot => return status,
+            Ok(_) => {}
+            // The lifeline's thread has reaped the bot, and is about to end this process.
+            Err(_) => std::thread::park(),
         }
     }
 }

@@ -6,18 +6,20 @@
 use std::sync::{Arc, mpsc};
 
 use anyhow::{Result, bail};
+use tokio::runtime::Runtime;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::venue::{Licence, Venue};
-use crate::bot::{Bot, ProcessBot};
-use crate::entrant::{Entrant, Program};
+use crate::bot::{Bot, IsolatedPlugin, ProcessBot};
+use crate::entrant::{Entrant, Program, Transport};
 use crate::error::{Refusal, explain};
 use crate::games::Rules;
 use crate::games::generals::net::Keeper;
 use crate::games::generals::orders::Orders;
 use crate::games::generals::{Generals, Options};
 use crate::referee::{Answer, Card, FaultKind, Keys, Reply, Scoresheet};
-use crate::{report, sys, text};
+use crate::run::Plan;
+use crate::{report, sandbox, sys, text};
 
 pub enum Cue {
     /// The game begins between players of these names.
@@ -62,6 +64,7 @@ impl HouseBot {
 /// Starts each house bot once, so that one that cannot play is refused before any game.
 pub async fn try_out(venue: &Arc<Venue>) -> Result<()> {
     for bot in &venue.house {
+        sandbox::check_native(bot)?;
         let options = Options { teams: vec![1, 2], map: None, ..venue.options.clone() };
         let part = Part { bot: bot.clone(), seat: 0, options, keys: Keys { seed: 0, index: 0 } };
         let (venue, (reporter, mut reports)) = (venue.clone(), unbounded_channel());
@@ -89,12 +92,7 @@ impl Part {
         let (seat, seats) = (self.seat, self.options.teams.len());
         let plan = venue.plan(&self.options, vec![self.bot.clone(); seats]);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let keeper = Program {
-            path: sys::own_program()?,
-            args: Keeper { bot: self.bot.transport.clone(), has_asides: false }.arguments()?,
-            folder: self.bot.origin.folder.clone(),
-        };
-        let mut bot = ProcessBot::<Generals>::new(&keeper, seat, &plan, &runtime)?;
+        let mut bot = self.open(&plan, &runtime)?;
         let mut sheet = Scoresheet::new(seats);
         let report = |sheet: &Scoresheet, orders| {
             let _ = reporter.send(Report { card: sheet.cards()[seat].clone(), orders });
@@ -135,5 +133,24 @@ impl Part {
         bot.finish(is_decided.then(|| game.view(seat)).as_ref(), &sheet);
         bot.dismiss();
         Ok(())
+    }
+
+    fn open<'a>(
+        &self,
+        plan: &'a Plan,
+        runtime: &'a Runtime,
+    ) -> Result<Box<dyn Bot<Generals> + 'a>> {
+        let kept = |bot| -> Result<Program> {
+            let args = Keeper { bot, has_asides: false }.arguments()?;
+            let keeper = Program::new(sys::own_program()?, args, &self.bot.origin.folder);
+            Ok(Program { is_keeper: true, ..keeper })
+        };
+        Ok(match &self.bot.transport {
+            Transport::InProcess(plugin) if self.bot.library().is_some() => {
+                let guest = kept(Transport::Process(IsolatedPlugin::guest(plugin)?))?;
+                Box::new(IsolatedPlugin::new(&guest, self.seat, plan, runtime)?)
+            }
+            other => Box::new(ProcessBot::new(&kept(other.clone())?, self.seat, plan, runtime)?),
+        })
     }
 }

@@ -75,6 +75,7 @@ pub fn serve(listener: std::net::TcpListener, setup: Setup) -> Result<Ending> {
     });
     runtime.shutdown_background();
     // A house bot's thread may still be waiting for it, and so never get to end it.
+    sys::adopt_orphans()?;
     sys::kill_children(&[]);
     ending
 }
