@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::film::Film;
 use super::{Frame, Shell, Topic, unstyled};
 use crate::error::Refusal;
-use crate::games::{Commentary, Rules};
+use crate::games::{Commentary, Facts, Rules};
 use crate::record::{MatchResult, Playback, Record, Replay};
 use crate::referee::{Reply, Seats};
 use crate::report::single;
@@ -71,9 +71,9 @@ struct Data<'a> {
 
 /// The page of as much of `record` as `replay` has played.
 pub fn of_match(record: &Record, replay: &Replay) -> Result<String> {
-    let (result, noun, stage) =
-        (&replay.result, replay.game.facts().turn_noun, replay.game.facts().stage);
-    let analysis = replay.game.facts().analyst.map(|it| it.turns(record, result)).transpose()?;
+    let Facts { turn_noun: noun, stage, analyst, .. } = replay.game.facts();
+    let result = &replay.result;
+    let analysis = analyst.map(|it| it.turns(record, result)).transpose()?;
     let data = Data {
         names: result.names(),
         noun,

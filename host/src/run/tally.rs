@@ -72,6 +72,7 @@ impl Tally {
         self.games += 1;
         self.draws += u64::from(verdict.winners.is_empty());
         self.turns += u64::from(turns);
+        // A reason is a literal, so its address nearly always finds it, and sooner than its text.
         match self.reasons.iter_mut().find(|(known, _)| std::ptr::eq(&**known, verdict.reason)) {
             Some((_, total)) => *total += 1,
             None => self.count_reason(verdict.reason.into(), 1),

@@ -105,6 +105,7 @@ fn costs(elo: f64, cells: Cells) -> Cells {
     let ([wins, draws, losses], [win, draw, loss]) = (cells, offsets);
     for _ in 0..64 {
         let tilt = f64::midpoint(low, high);
+        // Not `dot`, whose iterators would slow the simulations of an unoptimised test build.
         let excess = wins * win / (1.0 + tilt * win)
             + draws * draw / (1.0 + tilt * draw)
             + losses * loss / (1.0 + tilt * loss);

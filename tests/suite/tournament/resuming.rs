@@ -170,8 +170,8 @@ fn records_are_never_appended_to_the_database() {
     let desk = desk();
     desk.write("sub/file", "");
     for record in ["t.db", "sub/../t.db"] {
-        let words = format!("tournament --db t.db --record {record} {TRIO}");
-        let ran = desk.run(&Vec::from_iter(words.split(' '))).expect_status(2);
+        let line = format!("{TOURNAMENT} --db t.db --record {record} {TRIO}");
+        let ran = desk.shell(&line).expect_status(2);
         expect_words(&ran.stderr, &[record, "needs that file"]);
         assert!(!desk.path("t.db").exists());
     }

@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use crate::cli::lineup::SEPARATOR;
 use crate::cli::output::Output;
+use crate::cli::working_folder;
 use crate::entrant::Entrant;
 use crate::error::Refusal;
 use crate::games::generals::Generals;
@@ -78,7 +79,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         let remedy = "the server finds the opponents; run `connect` once for each bot";
         return Err(Refusal::new("`connect` takes one bot", remedy).into());
     }
-    let entrant = Entrant::resolve(&args.bot, &env::current_dir()?, games::find(Generals::NAME)?)?;
+    let entrant = Entrant::resolve(&args.bot, &working_folder()?, games::find(Generals::NAME)?)?;
     let wishes = args.wishes(&entrant)?;
     let bridge =
         Bridge { address, entrant, wishes, user_id: user_id()?, is_quiet: args.output.json };

@@ -4,9 +4,10 @@ use std::net::TcpListener;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::cli::settings::RANDOM_SEEDS;
+use crate::cli::working_folder;
 use crate::entrant::Entrant;
 use crate::error::Refusal;
 use crate::games::generals::net::server::{self, Setup};
@@ -76,6 +77,5 @@ fn find_bot(line: &str) -> Result<Entrant> {
         let remedy = "write the bot as in a shell: --house 'python3 bot.py'";
         Refusal::new(format!("{} has an unclosed quote", quote(line)), remedy)
     })?;
-    let folder = std::env::current_dir().context("cannot find the working folder")?;
-    Ok(Entrant::resolve(&words, &folder, games::find(Generals::NAME)?)?)
+    Ok(Entrant::resolve(&words, &working_folder()?, games::find(Generals::NAME)?)?)
 }

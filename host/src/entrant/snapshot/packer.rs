@@ -1,7 +1,7 @@
 //! Packs files so that the same content always gives the same bytes.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs;
+use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use tar::{Builder, EntryType, Header};
 
 use super::Bounds;
 use crate::error::Refusal;
-use crate::text;
+use crate::{limited, text};
 
 const MOST_BYTES: u64 = 256 << 20;
 const MOST_ENTRIES: u64 = 20_000;
@@ -44,9 +44,7 @@ impl<'a> Packer<'a> {
         } else if metadata.is_file() {
             self.count(source, metadata.len())?;
             // The file may be written to meanwhile, and the header must give what was read.
-            let mut content = Vec::new();
-            let file = File::open(source).map_err(fail)?;
-            file.take(metadata.len()).read_to_end(&mut content).map_err(fail)?;
+            let content = limited::head_of_file(source, metadata.len()).map_err(fail)?;
             let mode = if metadata.permissions().mode() & 0o111 == 0 { PLAIN } else { RUNNABLE };
             let mut header = header(EntryType::Regular, mode, content.len());
             self.builder.append_data(&mut header, place, content.as_slice()).map_err(fail)?;
