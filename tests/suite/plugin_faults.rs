@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use showdown_tests::{Desk, fixture, plugin};
+use showdown_tests::{Desk, fixture, plugin, wait_until};
 
 use crate::scripts::{desk_with, expect_fault, expect_no_faults, expect_words, seated};
 
@@ -157,6 +157,44 @@ fn every_match_without_the_fault_has_the_moves_of_a_clean_run() {
     for mode in ["panic", "segfault", "exit", "hang"] {
         assert_eq!(spoiled(mode), chosen, "{mode}");
     }
+}
+
+#[test]
+fn a_plugin_that_turns_slow_holds_back_no_finished_match() {
+    let desk = Desk::new();
+    let slows_down = "static int over = -100; if (++over > 0) sleep(over * over * over)";
+    compile_variant(
+        &desk,
+        "tires.so",
+        &format!("#include <unistd.h>\n#define ON_START {slows_down}"),
+    );
+    desk.write("kept", "");
+    let _run = desk.start(
+        "showdown bulk 1000 --jobs 1 --start-time off --record kept tires.so -vs- builtin:copycat",
+    );
+    wait_until("the quick matches are recorded", || desk.read("kept").lines().count() > 100);
+}
+
+#[test]
+fn no_match_is_skipped_when_those_before_a_crash_are_slow_to_play_again() {
+    let desk = Desk::new();
+    let crashes_once = r#"
+        #include <stdlib.h>
+        #include <sys/stat.h>
+        #include <unistd.h>
+        static void misbehave(void) {
+          static int matches;
+          if (++matches == 30 && mkdir("crashed", 0700) == 0) abort();
+          if (matches < 5 && access("crashed", F_OK) == 0) usleep(100000);
+        }
+        #define ON_START misbehave()"#;
+    compile_variant(&desk, "once.so", crashes_once);
+    let result = desk
+        .shell_json("showdown bulk 80 --json --jobs 1 --record kept once.so -vs- builtin:copycat");
+    let crash = &result["players"][0]["faults"]["crash"];
+    assert_eq!((&crash["count"], &crash["first_index"]), (&json!(1), &json!(29)));
+    let indexes: Vec<_> = desk.json_lines("kept").iter().map(|it| it["index"].clone()).collect();
+    assert_eq!(indexes, Vec::from_iter(0..80));
 }
 
 #[test]

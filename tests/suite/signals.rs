@@ -6,10 +6,11 @@ use showdown_tests::{Desk, wait_until};
 
 use crate::scripts::{desk_with, expect_no_faults, expect_words};
 
-/// Plays three matches, and in the fourth waits for ever, deaf to signals and with children.
+/// Loses forty matches in a moment, and in the next waits for ever, deaf to signals and with
+/// children.
 fn desk_with_stubborn_bot() -> Desk {
     desk_with(
-        "echo n; echo >>matches; [ $(wc -l <matches) -le 3 ] && { LOOP; }
+        "echo n; echo >>matches; [ $(wc -l <matches) -le 40 ] && { echo reload; read x; exit; }
          trap '' INT TERM HUP; sleep 600 & (setsid sleep 600 &); touch stuck; sleep 600",
     )
 }
@@ -20,25 +21,25 @@ const ENDLESS: &str = "showdown bulk 100 --jobs 1 --move-time off";
 fn ctrl_c_and_sigterm_leave_the_finished_matches_and_no_process() {
     for (signal, status) in [(Signal::INT, 130), (Signal::TERM, 143)] {
         let desk = desk_with_stubborn_bot();
-        let run = desk.start(&format!("{ENDLESS} --json --record kept bot.sh -vs- dodger.sh"));
+        let run = desk.start(&format!("{ENDLESS} --json --record kept bot.sh -vs- scripted.sh s"));
         desk.wait_for_file("stuck");
         run.signal_group(signal);
         let result = run.finish().expect_status(status).json();
         desk.expect_no_processes();
         expect_no_faults(&result);
-        assert_eq!((&result["games"], &result["interrupted"]), (&json!(3), &json!(true)));
-        assert_eq!(desk.json_lines("kept").len(), 3);
+        assert_eq!((&result["games"], &result["interrupted"]), (&json!(40), &json!(true)));
+        assert_eq!(desk.json_lines("kept").len(), 40);
     }
 }
 
 #[test]
 fn ctrl_c_prints_the_totals_so_far() {
     let desk = desk_with_stubborn_bot();
-    let run = desk.start(&format!("{ENDLESS} bot.sh -vs- scripted.sh r"));
+    let run = desk.start(&format!("{ENDLESS} bot.sh -vs- scripted.sh s"));
     desk.wait_for_file("stuck");
     run.signal(Signal::INT);
     let report = run.finish().expect_status(130).stdout;
-    expect_words(&report, &["Stopped after 3 matches", "a: 0 / b: 3\n"]);
+    expect_words(&report, &["Stopped after 40 matches", "a: 0 / b: 40\n"]);
 }
 
 #[test]

@@ -23,6 +23,8 @@ struct Header {
     /// The supervisor's word that this call of that match has passed the soft limit.
     slow_call: AtomicU64,
     slow_index: AtomicU64,
+    /// Not 0 when the supervisor wants the block to end with the match under way.
+    overdue: AtomicU8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,6 +129,15 @@ impl Page {
     pub fn mark_slow(&self, index: u64, call: Call) {
         self.header().slow_index.store(index, Relaxed);
         self.header().slow_call.store(call.0, Release);
+    }
+
+    pub fn set_overdue(&self, is_overdue: bool) {
+        self.header().overdue.store(is_overdue.into(), Relaxed);
+    }
+
+    #[inline]
+    pub fn is_overdue(&self) -> bool {
+        self.header().overdue.load(Relaxed) != 0
     }
 
     pub fn append_moves(&self, text: &str) -> io::Result<()> {

@@ -10,6 +10,8 @@ use super::{Block, Ending, Plan, Programme, Spectator, Stint, Supervisor};
 
 /// How many finished blocks a job may have waiting for an earlier one. It bounds the memory.
 const BLOCKS_AHEAD: usize = 32;
+/// The same for blocks that hold only totals, which are small.
+const TALLIES_AHEAD: usize = 256;
 
 pub struct Run<'a> {
     pub plan: &'a Plan,
@@ -33,11 +35,12 @@ impl Run<'_> {
         let Self { plan, indexes, jobs, log_folder, spectator } = self;
         let due = indexes.start;
         let indexes = (!indexes.is_empty()).then_some(indexes).into_iter().collect();
+        let ahead = if plan.recording || plan.listing { BLOCKS_AHEAD } else { TALLIES_AHEAD };
         let mut series = InOrder {
             stint: Some(Stint { tag: (), plan: plan.clone(), indexes, log_folder }),
             due,
             finished: BTreeMap::new(),
-            most_finished: BLOCKS_AHEAD * jobs,
+            most_finished: ahead * jobs,
             receiver,
         };
         let ending = Supervisor { jobs, spectator, cast: &[] }.play(&mut series)?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::os::fd::OwnedFd;
 use std::process::{ExitStatus, Stdio};
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
@@ -92,8 +92,14 @@ impl<'run> Child<'run> {
         Rc::ptr_eq(&self.site, site)
     }
 
-    pub async fn play(mut self: Box<Self>, indexes: Range<u64>) -> Result<Outcome<'run>> {
+    /// After `due`, the worker stops with the match under way and leaves the rest unplayed.
+    pub async fn play(
+        mut self: Box<Self>,
+        indexes: Range<u64>,
+        due: Instant,
+    ) -> Result<Outcome<'run>> {
         self.page.begin_match(indexes.start);
+        self.page.set_overdue(false);
         self.order(&Order::Play(indexes)).await?;
         let mut watchdog = Watchdog::new(self.site.plan.limits, self.pid);
         let mut laps = tokio::time::interval(self.site.plan.limits.lap());
@@ -113,6 +119,7 @@ impl<'run> Child<'run> {
                 read = self.logbook.read() => read?,
                 status = self.process.wait() => break (status?, None),
                 _ = laps.tick() => {
+                    self.page.set_overdue(Instant::now() > due);
                     if let Some(spectator) = self.site.venue.spectator {
                         spectator(&self.sheet.cards, &self.page.moves())?;
                     }

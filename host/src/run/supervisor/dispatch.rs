@@ -11,13 +11,21 @@ use futures_util::stream::FuturesUnordered;
 use super::job::Job;
 use super::site::Site;
 use super::venue::Venue;
-use crate::run::{Programme, Stint};
+use crate::run::{Block, Programme, Stint};
 
 /// A stint that has begun, with the matches that no job has yet.
 struct Open<'run, Tag> {
     tag: Tag,
     site: Rc<Site<'run>>,
     unassigned: VecDeque<Range<u64>>,
+}
+
+/// Matches that a job has taken.
+struct Assignment<'run, Tag> {
+    job: Job<'run>,
+    tag: Tag,
+    site: Rc<Site<'run>>,
+    indexes: Range<u64>,
 }
 
 pub async fn play<P: Programme>(venue: &Venue<'_>, jobs: usize, programme: &mut P) -> Result<()> {
@@ -36,13 +44,20 @@ pub async fn play<P: Programme>(venue: &Venue<'_>, jobs: usize, programme: &mut 
             let (tag, site) = (stint.tag, stint.site.clone());
             let indexes = stint.take(job.appetite(), jobs);
             open.retain(|stint| !stint.unassigned.is_empty());
-            busy.push(async move { (tag, indexes.start, job.play(&site, indexes).await, job) });
+            busy.push(Assignment { job, tag, site, indexes }.play_block());
         }
-        let Some((tag, first, played, job)) = busy.next().await else {
+        let Some((played, mut assignment)) = busy.next().await else {
             futures_util::future::try_join_all(idle.iter_mut().map(Job::retire)).await?;
             return Ok(());
         };
-        idle.push(job);
+        let Assignment { tag, indexes: Range { start: first, end }, .. } = assignment;
+        assignment.indexes.start = played.as_ref().map_or(end, |block| first + block.tally.games);
+        // The job keeps what is left, since a programme may want no more until that has come.
+        if assignment.indexes.is_empty() {
+            idle.push(assignment.job);
+        } else {
+            busy.push(assignment.play_block());
+        }
         if programme.receive(tag, first, played)?.is_break() {
             return Ok(());
         }
@@ -77,6 +92,12 @@ fn choose<'run, P: Programme>(
         }
     }
     Ok(ControlFlow::Continue(open.iter().position(|stint| programme.wants(stint.tag))))
+}
+
+impl<Tag> Assignment<'_, Tag> {
+    async fn play_block(mut self) -> (Result<Block>, Self) {
+        (self.job.play(&self.site, self.indexes.clone()).await, self)
+    }
 }
 
 impl<Tag> Open<'_, Tag> {

@@ -15,12 +15,13 @@ use crate::run::{Block, Plan, SeatTally, Tally};
 /// Long enough that handing out a block costs little, and short enough that little is lost to a
 /// crash or to Ctrl-C.
 const BLOCK_TIME: Duration = Duration::from_millis(20);
+/// A block that proves slower than the last is cut short, so as not to hold back its results.
+const LONGEST_BLOCK: Duration = Duration::from_millis(50);
 /// Records take memory while they wait for their turn.
 const MOST_RECORDS: u64 = 256;
 const MOST_LISTED: u64 = 1 << 16;
-/// A block is at most so many times as long as the last, since a few quick matches between
-/// processes say little about the next.
-const GROWTH_WITH_PROCESSES: u64 = 2;
+/// A block is at most so many times as long as the last, since a few quick matches say little
+/// about the next.
 const GROWTH: u64 = 64;
 
 #[derive(Default)]
@@ -51,6 +52,8 @@ impl<'run> Job<'run> {
         self.appetite
     }
 
+    /// Plays the first of the matches at least. It stops early when they take long, or after one
+    /// that kills the worker.
     pub async fn play(&mut self, site: &Rc<Site<'run>>, indexes: Range<u64>) -> Result<Block> {
         if self.worker.as_mut().is_some_and(|worker| !worker.try_move_to(site)) {
             self.retire().await?;
@@ -68,15 +71,18 @@ impl<'run> Job<'run> {
                 Step::Play { indexes, earlier_deaths } => (indexes, earlier_deaths),
             };
             let worker = self.worker.take().map_or_else(|| Child::spawn(site), Ok)?;
-            match worker.play(indexes.clone()).await? {
+            // The rest is left for another block, unless this one has a later match already.
+            let must_finish = !steps.is_empty();
+            let rest = |first| must_finish.then(|| fresh(first..indexes.end));
+            match worker.play(indexes.clone(), Instant::now() + LONGEST_BLOCK).await? {
                 Outcome::Played(worker, part) => {
                     self.worker = Some(worker);
+                    steps.extend(rest(indexes.start + part.tally.games));
                     block.absorb(part);
                 }
                 // The results before the fatal match died with the worker, and are played again.
                 Outcome::Died(death) => {
                     let fatal = death.position.index.clamp(indexes.start, indexes.end - 1);
-                    let rest = fatal + 1..indexes.end;
                     let step = match post_mortem::examine(site, death, fatal, earlier_deaths)? {
                         Finding::Culprit(cut_match) => Step::Add(cut_match),
                         Finding::TryAgain => Step::Play {
@@ -84,7 +90,8 @@ impl<'run> Job<'run> {
                             earlier_deaths: earlier_deaths + 1,
                         },
                     };
-                    steps.extend([fresh(rest), step, fresh(indexes.start..fatal)]);
+                    steps.extend(rest(fatal + 1));
+                    steps.extend([step, fresh(indexes.start..fatal)]);
                 }
             }
         }
@@ -104,14 +111,16 @@ impl<'run> Job<'run> {
         let is_absent =
             |seat: &SeatTally| seat.faults.matches_with(FaultKind::NoName) == tally.games;
         let most = match plan {
+            // Alone in its block, a finished match is never lost with the next. Starting a
+            // process costs far more than the block.
+            _ if plan.processes() > 0 => 1,
             // One by one, so that a bot that never starts is given up after a few tries.
             _ if tally.seats.iter().any(is_absent) => 1,
             Plan { recording: true, .. } => MOST_RECORDS,
             Plan { listing: true, .. } => MOST_LISTED,
             _ => u64::MAX,
         };
-        let growth = if plan.processes() > 0 { GROWTH_WITH_PROCESSES } else { GROWTH };
         let fitting = tally.games as f64 * BLOCK_TIME.div_duration_f64(took);
-        self.appetite = (fitting as u64).clamp(1, most.min(growth * self.appetite));
+        self.appetite = (fitting as u64).clamp(1, most.min(GROWTH * self.appetite));
     }
 }

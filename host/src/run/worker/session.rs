@@ -49,6 +49,7 @@ impl<'worker, G: Game, B: Bot<G>> Session<'worker, G, B> {
         }
     }
 
+    /// Plays the first of the matches, and as many more as there is time for.
     #[inline(never)]
     fn play(&mut self, indexes: Range<u64>) -> Result<Block> {
         let Worker { plan, page, .. } = self.worker;
@@ -86,6 +87,9 @@ impl<'worker, G: Game, B: Bot<G>> Session<'worker, G, B> {
                     moves: page.moves(),
                 };
                 records.push(Record::new(plan, ended, |seat| game.standing(seat)));
+            }
+            if page.is_overdue() {
+                break;
             }
         }
         for (seat, times) in tally.seats.iter_mut().zip(&mut self.referee.sheet.times) {
