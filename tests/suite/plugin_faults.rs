@@ -198,6 +198,27 @@ fn no_match_is_skipped_when_those_before_a_crash_are_slow_to_play_again() {
 }
 
 #[test]
+fn a_plugin_that_hangs_in_the_matches_played_again_holds_back_none_of_them() {
+    let desk = Desk::new();
+    let breaks_for_good = r#"
+        #include <stdlib.h>
+        #include <sys/stat.h>
+        #include <unistd.h>
+        static void misbehave(void) {
+          static int matches;
+          if (++matches == 30 && mkdir("crashed", 0700) == 0) abort();
+          if (access("crashed", F_OK) == 0) mkdir("hung", 0700) == 0 ? abort() : (void)pause();
+        }
+        #define ON_START misbehave()"#;
+    compile_variant(&desk, "gone.so", breaks_for_good);
+    desk.write("kept", "");
+    let _run = desk.start(
+        "showdown bulk 80 --jobs 1 --start-time off --record kept gone.so -vs- builtin:copycat",
+    );
+    wait_until("a crash is recorded", || desk.read("kept").contains("SIGABRT"));
+}
+
+#[test]
 fn the_seats_share_no_statics() {
     let desk = Desk::new();
     compile_variant(&desk, "libstatic.so", "");

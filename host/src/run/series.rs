@@ -8,10 +8,8 @@ use anyhow::Result;
 
 use super::{Block, Ending, Plan, Programme, Spectator, Stint, Supervisor};
 
-/// How many finished blocks a job may have waiting for an earlier one. It bounds the memory.
-const BLOCKS_AHEAD: usize = 32;
-/// The same for blocks that hold only totals, which are small.
-const TALLIES_AHEAD: usize = 256;
+/// No more matches begin while so many bytes of results for each job wait for earlier ones.
+const BYTES_AHEAD: usize = 4 << 20;
 
 pub struct Run<'a> {
     pub plan: &'a Plan,
@@ -25,7 +23,8 @@ struct InOrder<Receiver> {
     stint: Option<Stint<()>>,
     due: u64,
     finished: BTreeMap<u64, Block>,
-    most_finished: usize,
+    finished_bytes: usize,
+    most_bytes: usize,
     receiver: Receiver,
 }
 
@@ -35,12 +34,12 @@ impl Run<'_> {
         let Self { plan, indexes, jobs, log_folder, spectator } = self;
         let due = indexes.start;
         let indexes = (!indexes.is_empty()).then_some(indexes).into_iter().collect();
-        let ahead = if plan.recording || plan.listing { BLOCKS_AHEAD } else { TALLIES_AHEAD };
         let mut series = InOrder {
             stint: Some(Stint { tag: (), plan: plan.clone(), indexes, log_folder }),
             due,
             finished: BTreeMap::new(),
-            most_finished: ahead * jobs,
+            finished_bytes: 0,
+            most_bytes: BYTES_AHEAD * jobs,
             receiver,
         };
         let ending = Supervisor { jobs, spectator, cast: &[] }.play(&mut series)?;
@@ -64,12 +63,15 @@ impl<Receiver: FnMut(Block) -> Result<ControlFlow<()>>> Programme for InOrder<Re
     }
 
     fn wants(&self, (): ()) -> bool {
-        self.finished.len() < self.most_finished
+        self.finished_bytes < self.most_bytes
     }
 
     fn receive(&mut self, (): (), first: u64, played: Result<Block>) -> Result<ControlFlow<()>> {
-        self.finished.insert(first, played?);
+        let block = played?;
+        self.finished_bytes += block.bytes();
+        self.finished.insert(first, block);
         while let Some(block) = self.finished.remove(&self.due) {
+            self.finished_bytes -= block.bytes();
             self.due += block.tally.games;
             if (self.receiver)(block)?.is_break() {
                 return Ok(ControlFlow::Break(()));

@@ -23,10 +23,12 @@ pub struct Block {
 }
 
 impl Block {
-    pub fn absorb(&mut self, later: Self) {
-        self.tally.absorb(later.tally);
-        self.records.extend(later.records);
-        self.winners.extend(later.winners);
+    /// Roughly the memory that it takes.
+    pub fn bytes(&self) -> usize {
+        // For the totals, and for all of a record but its moves.
+        const FIXED: usize = 1024;
+        let records: usize = self.records.iter().map(|record| FIXED + record.moves().len()).sum();
+        FIXED + self.winners.len() + records
     }
 }
 

@@ -8,6 +8,7 @@ use anyhow::Result;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 
+use super::assignment::Assignment;
 use super::job::Job;
 use super::site::Site;
 use super::venue::Venue;
@@ -18,14 +19,6 @@ struct Open<'run, Tag> {
     tag: Tag,
     site: Rc<Site<'run>>,
     unassigned: VecDeque<Range<u64>>,
-}
-
-/// Matches that a job has taken.
-struct Assignment<'run, Tag> {
-    job: Job<'run>,
-    tag: Tag,
-    site: Rc<Site<'run>>,
-    indexes: Range<u64>,
 }
 
 pub async fn play<P: Programme>(venue: &Venue<'_>, jobs: usize, programme: &mut P) -> Result<()> {
@@ -41,22 +34,19 @@ pub async fn play<P: Programme>(venue: &Venue<'_>, jobs: usize, programme: &mut 
                 break;
             };
             job.move_to(&stint.site);
-            let (tag, site) = (stint.tag, stint.site.clone());
             let indexes = stint.take(job.appetite(), jobs);
+            busy.push(next_block(stint.tag, Assignment::new(job, stint.site.clone(), indexes)));
             open.retain(|stint| !stint.unassigned.is_empty());
-            busy.push(Assignment { job, tag, site, indexes }.play_block());
         }
-        let Some((played, mut assignment)) = busy.next().await else {
+        let Some((tag, (first, played), assignment)) = busy.next().await else {
             futures_util::future::try_join_all(idle.iter_mut().map(Job::retire)).await?;
             return Ok(());
         };
-        let Assignment { tag, indexes: Range { start: first, end }, .. } = assignment;
-        assignment.indexes.start = played.as_ref().map_or(end, |block| first + block.tally.games);
         // The job keeps what is left, since a programme may want no more until that has come.
-        if assignment.indexes.is_empty() {
-            idle.push(assignment.job);
+        if assignment.is_done() {
+            idle.push(assignment.into_job());
         } else {
-            busy.push(assignment.play_block());
+            busy.push(next_block(tag, assignment));
         }
         if programme.receive(tag, first, played)?.is_break() {
             return Ok(());
@@ -94,10 +84,11 @@ fn choose<'run, P: Programme>(
     Ok(ControlFlow::Continue(open.iter().position(|stint| programme.wants(stint.tag))))
 }
 
-impl<Tag> Assignment<'_, Tag> {
-    async fn play_block(mut self) -> (Result<Block>, Self) {
-        (self.job.play(&self.site, self.indexes.clone()).await, self)
-    }
+async fn next_block<Tag>(
+    tag: Tag,
+    mut assignment: Assignment<'_>,
+) -> (Tag, (u64, Result<Block>), Assignment<'_>) {
+    (tag, assignment.next_block().await, assignment)
 }
 
 impl<Tag> Open<'_, Tag> {

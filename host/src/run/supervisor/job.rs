@@ -1,4 +1,4 @@
-//! One of the `--jobs`: it gets a block of matches played, however many workers that takes.
+//! One of the `--jobs`: it keeps a worker, and learns how many matches make a block.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::child::{Child, Outcome};
-use super::post_mortem::{self, Finding};
+use super::child::{Child, Death, Outcome};
 use super::site::Site;
 use crate::referee::FaultKind;
 use crate::run::{Block, Plan, SeatTally, Tally};
@@ -31,11 +30,6 @@ pub struct Job<'run> {
     appetite: u64,
 }
 
-enum Step {
-    Play { indexes: Range<u64>, earlier_deaths: u32 },
-    Add(Block),
-}
-
 impl<'run> Job<'run> {
     pub fn is_at(&self, site: &Site) -> bool {
         self.site.as_deref().is_some_and(|own| std::ptr::addr_eq(own, site))
@@ -52,51 +46,23 @@ impl<'run> Job<'run> {
         self.appetite
     }
 
-    /// Plays the first of the matches at least. It stops early when they take long, or after one
-    /// that kills the worker.
-    pub async fn play(&mut self, site: &Rc<Site<'run>>, indexes: Range<u64>) -> Result<Block> {
+    /// Plays the first of the matches, and as many more as there is time for.
+    pub async fn play(
+        &mut self,
+        site: &Rc<Site<'run>>,
+        indexes: Range<u64>,
+    ) -> Result<Result<Block, Death>> {
         if self.worker.as_mut().is_some_and(|worker| !worker.try_move_to(site)) {
             self.retire().await?;
         }
-        let start = Instant::now();
-        let fresh = |indexes| Step::Play { indexes, earlier_deaths: 0 };
-        let (mut block, mut steps) = (Block::default(), vec![fresh(indexes)]);
-        while let Some(step) = steps.pop() {
-            let (indexes, earlier_deaths) = match step {
-                Step::Add(part) => {
-                    block.absorb(part);
-                    continue;
-                }
-                Step::Play { indexes, .. } if indexes.is_empty() => continue,
-                Step::Play { indexes, earlier_deaths } => (indexes, earlier_deaths),
-            };
-            let worker = self.worker.take().map_or_else(|| Child::spawn(site), Ok)?;
-            // The rest is left for another block, unless this one has a later match already.
-            let must_finish = !steps.is_empty();
-            let rest = |first| must_finish.then(|| fresh(first..indexes.end));
-            match worker.play(indexes.clone(), Instant::now() + LONGEST_BLOCK).await? {
-                Outcome::Played(worker, part) => {
-                    self.worker = Some(worker);
-                    steps.extend(rest(indexes.start + part.tally.games));
-                    block.absorb(part);
-                }
-                // The results before the fatal match died with the worker, and are played again.
-                Outcome::Died(death) => {
-                    let fatal = death.position.index.clamp(indexes.start, indexes.end - 1);
-                    let step = match post_mortem::examine(site, death, fatal, earlier_deaths)? {
-                        Finding::Culprit(cut_match) => Step::Add(cut_match),
-                        Finding::TryAgain => Step::Play {
-                            indexes: fatal..fatal + 1,
-                            earlier_deaths: earlier_deaths + 1,
-                        },
-                    };
-                    steps.extend(rest(fatal + 1));
-                    steps.extend([step, fresh(indexes.start..fatal)]);
-                }
+        let worker = self.worker.take().map_or_else(|| Child::spawn(site), Ok)?;
+        Ok(match worker.play(indexes, Instant::now() + LONGEST_BLOCK).await? {
+            Outcome::Played(worker, block) => {
+                self.worker = Some(worker);
+                Ok(block)
             }
-        }
-        self.adjust_appetite(&site.plan, &block.tally, start.elapsed());
-        Ok(block)
+            Outcome::Died(death) => Err(death),
+        })
     }
 
     /// Lets the worker close its plugins.
@@ -107,20 +73,21 @@ impl<'run> Job<'run> {
         }
     }
 
-    fn adjust_appetite(&mut self, plan: &Plan, tally: &Tally, took: Duration) {
+    /// Takes in that so many `matches` took so long, and what came of the `last` of them.
+    pub fn adjust_appetite(&mut self, plan: &Plan, last: &Tally, matches: u64, took: Duration) {
         let is_absent =
-            |seat: &SeatTally| seat.faults.matches_with(FaultKind::NoName) == tally.games;
+            |seat: &SeatTally| seat.faults.matches_with(FaultKind::NoName) == last.games;
         let most = match plan {
             // Alone in its block, a finished match is never lost with the next. Starting a
             // process costs far more than the block.
             _ if plan.processes() > 0 => 1,
             // One by one, so that a bot that never starts is given up after a few tries.
-            _ if tally.seats.iter().any(is_absent) => 1,
+            _ if last.seats.iter().any(is_absent) => 1,
             Plan { recording: true, .. } => MOST_RECORDS,
             Plan { listing: true, .. } => MOST_LISTED,
             _ => u64::MAX,
         };
-        let fitting = tally.games as f64 * BLOCK_TIME.div_duration_f64(took);
+        let fitting = matches as f64 * BLOCK_TIME.div_duration_f64(took);
         self.appetite = (fitting as u64).clamp(1, most.min(GROWTH * self.appetite));
     }
 }

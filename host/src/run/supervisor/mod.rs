@@ -1,5 +1,6 @@
 //! Has a programme played by a number of jobs, each with a worker process.
 
+mod assignment;
 mod child;
 mod dispatch;
 mod job;
