@@ -12,14 +12,19 @@ use crate::scripts::{
 
 #[test]
 fn the_second_seat_gets_no_extra_time() {
-    // On a clock that began after the first seat's answer, 1.4 s would be in time.
+    // On a clock that began after the first seat's answer, 4.4 s would be in time.
     let desk = desk_with("echo n; sleep $1; LOOP");
     for seat in 0..2 {
-        let bots = seated(seat, "bot.sh 1.4", "bot.sh 0.7");
-        let result = desk.shell_json(&format!("showdown --json {bots}"));
-        expect_fault(&result, seat, "timeout", 1, &["within 1s"]);
+        let bots = seated(seat, "bot.sh 4.4", "bot.sh 1.8");
+        let result = desk.shell_json(&format!("showdown --json --move-time 3s {bots}"));
+        expect_fault(&result, seat, "timeout", 1, &["within 3s"]);
         assert_eq!(result["winners"], json!([1 - seat]));
     }
+}
+
+#[test]
+fn a_move_has_a_second_by_default() {
+    expect_fault(&duel("", "echo n; sleep 600"), 0, "timeout", 1, &["within 1s"]);
 }
 
 #[test]
@@ -31,8 +36,9 @@ fn two_late_bots_are_both_blamed() {
 
 #[test]
 fn a_process_is_timed_while_a_plugin_thinks() {
-    let desk = desk_with("echo n; sleep 1.4; LOOP");
-    let result = desk.shell_json("showdown --json libfaulty.so sleep:700 -vs- bot.sh");
+    let desk = desk_with("echo n; sleep 4.4; LOOP");
+    let result =
+        desk.shell_json("showdown --json --move-time 3s libfaulty.so sleep:1800 -vs- bot.sh");
     expect_fault(&result, 1, "timeout", 1, &[]);
 }
 
@@ -98,11 +104,11 @@ fn a_pause_of_the_whole_run_is_nobodys_loss() {
 fn a_plugin_is_not_blamed_for_a_pause_of_the_referee() {
     let desk = desk_with("echo n; read x <go; LOOP");
     desk.shell_text("mkfifo go");
-    let run = desk.start("showdown --json bot.sh -vs- libfaulty.so sleep:1500");
+    let run = desk.start("showdown --json --move-time 3s bot.sh -vs- libfaulty.so sleep:3500");
     desk.shell_text("echo >go");
     sleep(Duration::from_millis(100));
     run.signal(Signal::STOP);
-    sleep(Duration::from_millis(1200));
+    sleep(Duration::from_millis(3200));
     run.signal(Signal::CONT);
     expect_no_faults(&run.finish().expect_status(0).json());
 }

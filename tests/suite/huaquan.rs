@@ -82,8 +82,8 @@ fn a_plugin_plays_on_after_an_exception() {
 #[test]
 fn a_slow_answer_costs_a_point_in_a_process_and_in_a_plugin() {
     let desk = desk();
-    desk.write("dozy.sh", "echo dozy; echo 2 5; read x; sleep 1.5; yes 2 5");
-    for (bot, name) in [("dozy.sh", "dozy"), ("libfaulty.so sleep:1500", "faulty")] {
+    desk.write("dozy.sh", "echo dozy; echo 2 5; read x; sleep 2.5; yes 2 5");
+    for (bot, name) in [("dozy.sh", "dozy"), ("libfaulty.so sleep:2500", "faulty")] {
         let options = format!("--game huaquan --move-time 8s --record {name}.jsonl");
         let told = desk.shell_text(&format!("showdown {options} {bot} -vs- builtin:randomizer"));
         assert!(told.contains(&format!("{name} was slow")), "{told}");

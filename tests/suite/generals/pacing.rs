@@ -85,10 +85,10 @@ fn a_slow_bot_misses_ticks_without_a_fault() {
 #[test]
 fn realtime_waits_out_every_tick() {
     let (desk, start) = (desk_with(FIELD), Instant::now());
-    let options = "--game generals --json --map map --realtime --tick 200ms --max-turns 6";
+    let options = "--game generals --json --map map --realtime --tick 1s --max-turns 3";
     let result =
         desk.shell_json(&format!("showdown {options} bot.py a -vs- bot.py b 'each:# done'"));
-    assert!(start.elapsed() >= Duration::from_secs(1));
+    assert!(start.elapsed() >= Duration::from_secs(2));
     assert_eq!(result["players"][0]["missed_ticks"], 0);
 }
 

@@ -39,7 +39,7 @@ fn a_slow_plugin_misses_the_tick_and_a_hanging_one_forfeits() {
             let options = format!("--game generals --json --map map --max-turns 2 {confinement}");
             desk.shell_json(&format!("showdown {options} {words} -vs- builtin:randomizer"))
         };
-        let slow = play("--tick 20ms --move-time 20s libfaulty.so sleep:400");
+        let slow = play("--tick 20ms --move-time 20s libfaulty.so sleep:1500");
         assert_eq!(slow["players"][0]["missed_ticks"], 1, "{confinement}");
         assert!(faults(&slow, 0).is_empty());
         let hung = play("--move-time 200ms libfaulty.so hang");

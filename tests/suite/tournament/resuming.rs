@@ -1,5 +1,8 @@
 //! `--db`: kills, growth, changes and old files.
 
+use std::thread::sleep;
+use std::time::Duration;
+
 use rustix::process::Signal;
 use showdown_tests::{Running, fixture, wait_until};
 
@@ -15,6 +18,8 @@ fi
 exec showdown example randomizer thirsty
 "#;
 const MIXED: &str = "--seed 9 --games 20 --start-time off thirsty.sh -vs- builtin:copycat -vs- libfaulty.so panic 7 -vs- libshuffler.so";
+const COUNT_STORED: &str = r#"python3 -c 'import sqlite3
+print(*sqlite3.connect("t.db").execute("SELECT count(*) FROM stretches").fetchone())'"#;
 
 fn mixed_desk() -> Desk {
     let desk = desk();
@@ -46,12 +51,21 @@ fn unbroken_killed_ten_times_and_in_three_shards_are_the_same() {
     let merged = desk.shell_json("showdown merge --json --db all.db 3.db 1.db 2.db");
     assert_eq!(results(&merged), results(&unbroken));
 
-    for kill in 0..10 {
-        let running = run_dry(&desk, 1 + kill % 4, &format!("--jobs {}", 1 + kill % 2));
+    let kill = |running: Running| {
         running.signal(Signal::KILL);
         assert_eq!(running.finish().status, None);
         wait_until("no bot is left", || desk.processes().is_empty());
+    };
+    for nth in 0..10 {
+        kill(run_dry(&desk, 1 + nth % 4, &format!("--jobs {}", 1 + nth % 2)));
     }
+    // On a slow disk, each of those runs can die before its first commit.
+    wait_until("a killed run has stored results", || {
+        let running = run_dry(&desk, 2, "--jobs 1");
+        sleep(Duration::from_millis(500));
+        kill(running);
+        desk.shell_text(COUNT_STORED).trim() != "0"
+    });
     fs::remove_file(desk.path("fuel")).unwrap();
     let resumed = play(&desk, &format!("--db t.db {MIXED}"));
     assert_eq!(results(&resumed), results(&unbroken));
