@@ -23,6 +23,22 @@ fn compile_variant(desk: &Desk, library: &str, lines: &str) {
     desk.compile("variant.c", library);
 }
 
+/// Builds `once.so`, which crashes as its 30th match starts and does `afterwards` at each start
+/// from then on.
+fn compile_to_crash_once(desk: &Desk, afterwards: &str) {
+    let lines = r#"
+        #include <stdlib.h>
+        #include <sys/stat.h>
+        #include <unistd.h>
+        static void misbehave(void) {
+          static int matches;
+          if (++matches == 30 && mkdir("crashed", 0700) == 0) abort();
+          if (access("crashed", F_OK) == 0) { AFTERWARDS; }
+        }
+        #define ON_START misbehave()"#;
+    compile_variant(desk, "once.so", &lines.replace("AFTERWARDS", afterwards));
+}
+
 #[test]
 fn a_plugin_that_ends_its_worker_loses_in_either_seat_against_either_transport() {
     let desk = desk_with("sleep 600 & echo n; LOOP");
@@ -178,17 +194,7 @@ fn a_plugin_that_turns_slow_holds_back_no_finished_match() {
 #[test]
 fn no_match_is_skipped_when_those_before_a_crash_are_slow_to_play_again() {
     let desk = Desk::new();
-    let crashes_once = r#"
-        #include <stdlib.h>
-        #include <sys/stat.h>
-        #include <unistd.h>
-        static void misbehave(void) {
-          static int matches;
-          if (++matches == 30 && mkdir("crashed", 0700) == 0) abort();
-          if (matches < 5 && access("crashed", F_OK) == 0) usleep(100000);
-        }
-        #define ON_START misbehave()"#;
-    compile_variant(&desk, "once.so", crashes_once);
+    compile_to_crash_once(&desk, "if (matches < 5) usleep(100000)");
     let result = desk
         .shell_json("showdown bulk 80 --json --jobs 1 --record kept once.so -vs- builtin:copycat");
     let crash = &result["players"][0]["faults"]["crash"];
@@ -200,20 +206,10 @@ fn no_match_is_skipped_when_those_before_a_crash_are_slow_to_play_again() {
 #[test]
 fn a_plugin_that_hangs_in_the_matches_played_again_holds_back_none_of_them() {
     let desk = Desk::new();
-    let breaks_for_good = r#"
-        #include <stdlib.h>
-        #include <sys/stat.h>
-        #include <unistd.h>
-        static void misbehave(void) {
-          static int matches;
-          if (++matches == 30 && mkdir("crashed", 0700) == 0) abort();
-          if (access("crashed", F_OK) == 0) mkdir("hung", 0700) == 0 ? abort() : (void)pause();
-        }
-        #define ON_START misbehave()"#;
-    compile_variant(&desk, "gone.so", breaks_for_good);
+    compile_to_crash_once(&desk, r#"if (mkdir("again", 0700) == 0) abort(); else pause()"#);
     desk.write("kept", "");
     let _run = desk.start(
-        "showdown bulk 80 --jobs 1 --start-time off --record kept gone.so -vs- builtin:copycat",
+        "showdown bulk 80 --jobs 1 --start-time off --record kept once.so -vs- builtin:copycat",
     );
     wait_until("a crash is recorded", || desk.read("kept").contains("SIGABRT"));
 }
