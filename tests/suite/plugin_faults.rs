@@ -11,7 +11,7 @@ use crate::scripts::{desk_with, expect_fault, expect_no_faults, expect_words, se
 const FATAL: [(&str, &str, &str, &str); 5] = [
     ("segfault", "crash", "forfeit", "SIGSEGV"),
     ("abort", "crash", "forfeit", "SIGABRT"),
-    ("overflow", "crash", "forfeit", "signal"),
+    ("overflow", "crash", "forfeit", "stack overflow"),
     ("exit", "crash", "forfeit", "exit status 0"),
     ("hang", "timeout", "timeout", "endless loop"),
 ];
@@ -212,6 +212,17 @@ fn a_plugin_that_hangs_in_the_matches_played_again_holds_back_none_of_them() {
         "showdown bulk 80 --jobs 1 --start-time off --record kept once.so -vs- builtin:copycat",
     );
     wait_until("a crash is recorded", || desk.read("kept").contains("SIGABRT"));
+}
+
+#[test]
+fn a_memory_fault_that_a_plugin_raises_itself_is_a_crash() {
+    let desk = Desk::new();
+    for signal in ["SIGSEGV", "SIGBUS"] {
+        let lines = format!("#include <signal.h>\n#define ON_START raise({signal})");
+        compile_variant(&desk, "raises.so", &lines);
+        let result = desk.shell_json("showdown --json raises.so -vs- builtin:copycat");
+        expect_fault(&result, 0, "crash", 0, &[signal]);
+    }
 }
 
 #[test]

@@ -121,6 +121,7 @@ pub fn main() -> ExitCode {
 
 fn run() -> Result<ExitCode> {
     sys::survive_file_size_limit()?;
+    sys::make_memory_faults_fatal();
     // A tournament starts many workers, and building the parser would slow each by a fifth.
     if std::env::args_os().nth(1).is_some_and(|word| word == WORKER_COMMAND) {
         return Worker::main().map(|()| ExitCode::SUCCESS);

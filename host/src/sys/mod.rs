@@ -3,6 +3,7 @@
 
 #[cfg(target_os = "linux")]
 mod linux;
+mod memory_faults;
 #[cfg(not(target_os = "linux"))]
 mod portable;
 
@@ -14,6 +15,7 @@ use std::time::Duration;
 
 #[cfg(target_os = "linux")]
 pub use linux::*;
+pub use memory_faults::make_memory_faults_fatal;
 #[cfg(not(target_os = "linux"))]
 pub use portable::*;
 pub use rustix::process::Pid;
