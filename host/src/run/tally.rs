@@ -48,6 +48,8 @@ pub struct SeatTally {
     pub wins: u64,
     /// The total, in a game that has one. A match that a plugin cut short adds nothing.
     pub score: i64,
+    /// The matches that another seat's plugin cut short before this bot could start.
+    pub untried: u64,
     pub faults: FaultCounts,
     pub times: AnswerTimes,
 }
@@ -145,6 +147,7 @@ impl SeatTally {
         }
         self.wins += later.wins;
         self.score += later.score;
+        self.untried += later.untried;
         self.times.absorb(later.times);
         self.faults.absorb(later.faults);
     }

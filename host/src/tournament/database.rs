@@ -63,6 +63,7 @@ impl Database {
             let stretch = Stretch {
                 games: number("games")?,
                 wins: [number("first_wins")?, number("second_wins")?],
+                untried: [number("first_untried")?, number("second_untried")?],
                 names: [name("first_name")?, name("second_name")?],
                 faults: serde_json::from_str(&row.get::<_, String>("faults")?)
                     .map_err(|error| damaged(&error.to_string()))?,
@@ -70,7 +71,8 @@ impl Database {
             };
             let first = number("first_index")?;
             let is_sound = (1..=charter.games.saturating_sub(first)).contains(&stretch.games)
-                && stretch.wins[0].saturating_add(stretch.wins[1]) <= stretch.games;
+                && stretch.wins[0].saturating_add(stretch.wins[1]) <= stretch.games
+                && stretch.untried.iter().all(|&untried| untried <= stretch.games);
             let bots = place("first_bot")?.zip(place("second_bot")?);
             let Some((one, other)) = bots.filter(|(one, other)| is_sound && one != other) else {
                 bail!(damaged("a result does not fit the tournament"));
@@ -128,23 +130,25 @@ fn write_stretch(
     first: u64,
     stretch: &Stretch,
 ) -> Result<()> {
-    let Stretch { games, wins, names, faults, winners } = stretch;
+    let Stretch { games, wins, untried, names, faults, winners } = stretch;
     let ([one, other], faults) = (charter.keys(seating), serde_json::to_string(faults)?);
     let [first, games, won, lost] = [first, *games, wins[0], wins[1]].map(u64::cast_signed);
     transaction
-        .prepare_cached("INSERT INTO stretches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+        .prepare_cached("INSERT INTO stretches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
         .execute(params![
-        seating.round,
-        one,
-        other,
-        first,
-        games,
-        won,
-        lost,
-        names[0],
-        names[1],
-        faults,
-        winners
-    ])?;
+            seating.round,
+            one,
+            other,
+            first,
+            games,
+            won,
+            lost,
+            untried[0].cast_signed(),
+            untried[1].cast_signed(),
+            names[0],
+            names[1],
+            faults,
+            winners
+        ])?;
     Ok(())
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::schedule::Seating;
-use crate::referee::{Fault, FaultKind};
-use crate::run::{Block, FaultCount, FaultCounts};
+use crate::referee::FaultKind;
+use crate::run::{Block, FaultCounts};
 
 /// A stretch is written again whenever it grows, so one that lists its winners stays short.
 const MOST_LISTED: usize = 4096;
@@ -15,6 +15,8 @@ const MOST_LISTED: usize = 4096;
 pub struct Stretch {
     pub games: u64,
     pub wins: [u64; 2],
+    /// The matches that the opponent's plugin cut short before the bot could start.
+    pub untried: [u64; 2],
     /// Empty for a bot that did not start.
     pub names: [String; 2],
     pub faults: [FaultCounts; 2],
@@ -41,6 +43,7 @@ impl Stretch {
             Self { games: block.tally.games, winners: block.winners, ..Self::default() };
         for (seat, tally) in block.tally.seats.into_iter().enumerate().take(2) {
             (stretch.wins[seat], stretch.faults[seat]) = (tally.wins, tally.faults);
+            stretch.untried[seat] = tally.untried;
             if stretch.starts(seat) > 0 {
                 stretch.names[seat] = tally.name;
             }
@@ -52,8 +55,12 @@ impl Stretch {
         self.games - self.wins[0] - self.wins[1]
     }
 
-    pub fn starts(&self, seat: usize) -> u64 {
-        self.games.saturating_sub(self.faults[seat].matches_with(FaultKind::NoName))
+    fn tries(&self, seat: usize) -> u64 {
+        self.games.saturating_sub(self.untried[seat])
+    }
+
+    fn starts(&self, seat: usize) -> u64 {
+        self.tries(seat).saturating_sub(self.faults[seat].matches_with(FaultKind::NoName))
     }
 
     pub fn absorb(&mut self, later: &Self) {
@@ -61,6 +68,7 @@ impl Stretch {
         self.winners.extend(&later.winners);
         for seat in 0..2 {
             self.wins[seat] += later.wins[seat];
+            self.untried[seat] += later.untried[seat];
             self.faults[seat].absorb(later.faults[seat].clone());
             if self.names[seat].is_empty() {
                 self.names[seat].clone_from(&later.names[seat]);
@@ -71,15 +79,7 @@ impl Stretch {
 
 impl Attendance {
     pub fn count(&mut self, stretch: &Stretch, seat: usize) {
-        // A plugin that kills its worker at start-up ends the match before its opponent is tried.
-        let is_cut_short = |faults: &FaultCount| {
-            let Fault { kind, turn, .. } = faults.first;
-            kind != FaultKind::NoName && turn == 0 && faults.count == stretch.games
-        };
-        if stretch.faults[1 - seat].values().any(is_cut_short) {
-            return;
-        }
-        self.matches += stretch.games;
+        self.matches += stretch.tries(seat);
         self.starts += stretch.starts(seat);
     }
 }

@@ -12,6 +12,9 @@ CREATE TABLE stretches (
     games INTEGER NOT NULL,
     first_wins INTEGER NOT NULL,
     second_wins INTEGER NOT NULL,
+    -- The matches that the opponent's plugin cut short before the bot could start.
+    first_untried INTEGER NOT NULL,
+    second_untried INTEGER NOT NULL,
     -- Empty for a bot that did not start.
     first_name TEXT NOT NULL,
     second_name TEXT NOT NULL,

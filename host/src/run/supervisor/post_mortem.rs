@@ -66,6 +66,9 @@ fn cut_match(site: &Site, death: Death, index: u64, call: Call) -> Result<Block>
     block.winners.extend(plan.listing.then_some(verdict.winners.bits()));
     block.tally.count_cards(index, &cards);
     block.tally.count_match(verdict, call.turn());
+    for (seat, tally) in block.tally.seats.iter_mut().enumerate() {
+        tally.untried = u64::from(call.phase() == Phase::Start && seat != call.seat());
+    }
     if plan.recording {
         playback.play(&death.moves, None, &mut |_| {})?;
         let ended = Ended {
