@@ -14,7 +14,6 @@ use super::sequential::play_until_decided;
 use super::settings::{self, Settings};
 use crate::error::Refusal;
 use crate::record::RecordFile;
-use crate::referee::FaultKind;
 use crate::report::{self, bulk::Summary};
 use crate::run::{Block, Ending, Plan, Run, TRIES_TO_START, Tally};
 use crate::stats::Sprt;
@@ -107,9 +106,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 }
 
 fn give_up_on_absentees(tally: &Tally) -> Result<()> {
-    let mut seats = tally.seats.iter();
-    let absent = seats.find(|seat| seat.faults.matches_with(FaultKind::NoName) == tally.games);
-    if let Some(seat) = absent.filter(|_| tally.games >= TRIES_TO_START) {
+    if let Some(seat) = tally.absentee().filter(|_| tally.games >= TRIES_TO_START) {
         bail!(
             "gave up, because {} did not start in any of {} matches\n\
              help: `showdown check` with that bot says what to mend",

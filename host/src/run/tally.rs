@@ -116,6 +116,11 @@ impl Tally {
         }
     }
 
+    /// The first bot that failed to start in every match.
+    pub fn absentee(&self) -> Option<&SeatTally> {
+        self.seats.iter().find(|seat| seat.faults.matches_with(FaultKind::NoName) == self.games)
+    }
+
     /// The commonest first.
     pub fn reasons(&self) -> Vec<(&str, u64)> {
         let pairs = self.reasons.iter();

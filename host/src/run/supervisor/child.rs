@@ -22,6 +22,8 @@ use crate::sys::{self, Pid};
 
 /// How long plugins get to close at the end of a run.
 const QUIT_TIME: Duration = Duration::from_secs(2);
+/// A block that proves slower than the last is cut short, so as not to hold back its results.
+const LONGEST_BLOCK: Duration = Duration::from_millis(50);
 
 pub struct Child<'run> {
     site: Rc<Site<'run>>,
@@ -92,12 +94,9 @@ impl<'run> Child<'run> {
         Rc::ptr_eq(&self.site, site)
     }
 
-    /// After `due`, the worker stops with the match under way and leaves the rest unplayed.
-    pub async fn play(
-        mut self: Box<Self>,
-        indexes: Range<u64>,
-        due: Instant,
-    ) -> Result<Outcome<'run>> {
+    /// After [`LONGEST_BLOCK`], the worker stops with the match under way and leaves the rest.
+    pub async fn play(mut self: Box<Self>, indexes: Range<u64>) -> Result<Outcome<'run>> {
+        let start = Instant::now();
         self.page.begin_match(indexes.start);
         self.page.set_overdue(false);
         self.order(&Order::Play(indexes)).await?;
@@ -119,7 +118,7 @@ impl<'run> Child<'run> {
                 read = self.logbook.read() => read?,
                 status = self.process.wait() => break (status?, None),
                 _ = laps.tick() => {
-                    self.page.set_overdue(Instant::now() > due);
+                    self.page.set_overdue(start.elapsed() > LONGEST_BLOCK);
                     if let Some(spectator) = self.site.venue.spectator {
                         spectator(&self.sheet.cards, &self.page.moves())?;
                     }

@@ -2,20 +2,17 @@
 
 use std::ops::Range;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
 use super::child::{Child, Death, Outcome};
 use super::site::Site;
-use crate::referee::FaultKind;
-use crate::run::{Block, Plan, SeatTally, Tally};
+use crate::run::{Block, Plan, Tally};
 
 /// Long enough that handing out a block costs little, and short enough that little is lost to a
 /// crash or to Ctrl-C.
 const BLOCK_TIME: Duration = Duration::from_millis(20);
-/// A block that proves slower than the last is cut short, so as not to hold back its results.
-const LONGEST_BLOCK: Duration = Duration::from_millis(50);
 /// Records take memory while they wait for their turn.
 const MOST_RECORDS: u64 = 256;
 const MOST_LISTED: u64 = 1 << 16;
@@ -56,7 +53,7 @@ impl<'run> Job<'run> {
             self.retire().await?;
         }
         let worker = self.worker.take().map_or_else(|| Child::spawn(site), Ok)?;
-        Ok(match worker.play(indexes, Instant::now() + LONGEST_BLOCK).await? {
+        Ok(match worker.play(indexes).await? {
             Outcome::Played(worker, block) => {
                 self.worker = Some(worker);
                 Ok(block)
@@ -75,14 +72,12 @@ impl<'run> Job<'run> {
 
     /// Takes in that so many `matches` took so long, and what came of the `last` of them.
     pub fn adjust_appetite(&mut self, plan: &Plan, last: &Tally, matches: u64, took: Duration) {
-        let is_absent =
-            |seat: &SeatTally| seat.faults.matches_with(FaultKind::NoName) == last.games;
         let most = match plan {
             // Alone in its block, a finished match is never lost with the next. Starting a
             // process costs far more than the block.
             _ if plan.processes() > 0 => 1,
             // One by one, so that a bot that never starts is given up after a few tries.
-            _ if last.seats.iter().any(is_absent) => 1,
+            _ if last.absentee().is_some() => 1,
             Plan { recording: true, .. } => MOST_RECORDS,
             Plan { listing: true, .. } => MOST_LISTED,
             _ => u64::MAX,
