@@ -3,9 +3,11 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use showdown_tests::{Desk, fixture, plugin, wait_until};
+use showdown_tests::{Desk, plugin, wait_until};
 
-use crate::scripts::{desk_with, expect_fault, expect_no_faults, expect_words, seated};
+use crate::scripts::{
+    compile_variant, desk_with, expect_fault, expect_no_faults, expect_words, seated,
+};
 
 /// Each mode that ends the worker, with its fault, the match's reason and a word of the detail.
 const FATAL: [(&str, &str, &str, &str); 5] = [
@@ -15,13 +17,6 @@ const FATAL: [(&str, &str, &str, &str); 5] = [
     ("exit", "crash", "forfeit", "exit status 0"),
     ("hang", "timeout", "timeout", "endless loop"),
 ];
-
-/// Builds `static_move.c` as `library`, after these lines.
-fn compile_variant(desk: &Desk, library: &str, lines: &str) {
-    let source = fixture("showdown/static_move.c");
-    desk.write("variant.c", format!("{lines}\n#include \"{source}\"\n"));
-    desk.compile("variant.c", library);
-}
 
 /// Builds `once.so`, which crashes as its 30th match starts and does `afterwards` at each start
 /// from then on.

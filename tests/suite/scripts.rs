@@ -1,7 +1,7 @@
 //! What the tests of misbehaving bots share.
 
 use serde_json::Value;
-use showdown_tests::Desk;
+use showdown_tests::{Desk, fixture};
 
 /// Dodges until stdin closes.
 pub const LOOP: &str = "while echo dodge; do read x || exit; done";
@@ -23,6 +23,13 @@ pub fn duel(options: &str, script: &str) -> Value {
     desk.expect_no_processes();
     assert_eq!(result["players"][1]["faults"], Value::Array(Vec::new()));
     result
+}
+
+/// Builds `static_move.c` as `library`, after these lines.
+pub fn compile_variant(desk: &Desk, library: &str, lines: &str) {
+    let source = fixture("showdown/static_move.c");
+    desk.write("variant.c", format!("{lines}\n#include \"{source}\"\n"));
+    desk.compile("variant.c", library);
 }
 
 /// The bots of a match with `bot` in `seat`.

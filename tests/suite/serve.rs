@@ -189,4 +189,5 @@ fn a_server_that_cannot_work_is_refused() {
         .expect_refusal("not a shared library", "build");
     let mute = refused("--listen 127.0.0.1:0 --house true").expect_status(2);
     assert!(mute.stderr.contains("the house bot `true` does not start"), "{mute:#?}");
+    assert!(mute.stderr.contains("exit status 0"), "{mute:#?}");
 }

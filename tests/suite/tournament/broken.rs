@@ -1,8 +1,7 @@
 //! Bots that fail, and the commands that show it again.
 
-use showdown_tests::repository;
-
 use super::*;
+use crate::scripts::compile_variant;
 
 #[test]
 fn a_bot_that_never_starts_is_given_up_and_changes_nothing() {
@@ -22,16 +21,17 @@ fn a_bot_that_never_starts_is_given_up_and_changes_nothing() {
 #[test]
 fn an_opponent_that_crashes_first_does_not_hide_a_dead_bot() {
     let desk = desk();
-    let sheriff = fs::read_to_string(repository("plugins/sheriff/sheriff.c")).unwrap();
-    let start = "start(void *bot, uint64_t key, showdown_text *text) {";
+    compile_variant(&desk, "rash.so", "#define ON_START abort()");
     desk.write("dead.sh", "exit 1");
-    for (crash, jobs) in
-        [("abort();", 2), ("if (key % 2) abort();", 1), ("if (key % 2) abort();", 3)]
+    let report = play(&desk, "rash.so -vs- dead.sh -vs- builtin:copycat");
+    assert_eq!(column(&report["left_out"], "bot"), ["dead.sh"]);
+    assert_eq!(report["pairs"][0]["wins"], json!([10, 0]));
+
+    for (crash, jobs) in [("abort()", 2), ("if (key % 2) abort()", 1), ("if (key % 2) abort()", 3)]
     {
-        desk.write("rash.c", sheriff.replace(start, &format!("{start} {crash}")));
-        desk.compile("rash.c", "rash.so");
-        let (options, bots) =
-            (format!("--seed 7 --games 20 --jobs {jobs}"), "rash.so -vs- builtin:copycat");
+        compile_variant(&desk, "rash.so", &format!("#define ON_START {crash}"));
+        let options = format!("--seed 7 --games 20 --jobs {jobs}");
+        let bots = "rash.so -vs- builtin:copycat";
         let without = play(&desk, &format!("{options} {bots}"));
         play(&desk, &format!("{options} --db t.db dead.sh -vs- {bots}"));
         let stored = desk.shell_json("showdown merge --json --db copy.db t.db");
