@@ -7,6 +7,7 @@ import gymnasium
 import numpy as np
 import pettingzoo
 import pytest
+import showdown_referee
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from helpers import GAMES, SHORT, assert_same, legal_actions, records
@@ -137,6 +138,15 @@ def test_without_a_seed_matches_differ_and_can_be_played_again():
 @pytest.mark.parametrize("build", [make, make_vec, parallel_env])
 def test_a_pickle_keeps_the_options(build):
     env = build("generals", size=(5, 7), render_mode="ansi", name="Ann")
+    assert type(env.unwrapped).__module__ == "showdown_referee"
     copy = pickle.loads(pickle.dumps(env))
     assert_same(copy.reset(seed=2), env.reset(seed=2))
     assert "Ann" in str(copy.render())
+
+
+def test_the_names_and_values_of_release_0_2_0_stay():
+    names = "Env Match Observation ParallelEnv ReadError Terrain VectorEnv"
+    names += " make make_vec parallel_env read serve"
+    assert all(hasattr(showdown_referee, name) for name in names.split())
+    terrain = ["PLAIN", "MOUNTAIN", "FOG", "OBSTACLE", "CITY", "GENERAL", "OUTSIDE"]
+    assert [showdown_referee.Terrain[name] for name in terrain] == list(range(7))

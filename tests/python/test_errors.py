@@ -106,7 +106,11 @@ WRONG = {
             "the environments [0] are over",
         ),
     ],
-    ClosedEnvironmentError: [(lambda: closed(duels()).step([0, 0]), "is closed")],
+    ClosedEnvironmentError: [
+        (lambda: closed(duels()).step([0, 0]), "is closed"),
+        (lambda: closed(make("showdown")).step(0), "is closed"),
+        (lambda: closed(parallel_env("showdown")).reset(), "is closed"),
+    ],
     RuntimeError: [(lambda: begun(make("showdown")).save("a"), "after its last step")],
     OSError: [
         (lambda: make("showdown", record="missing/a"), "cannot record to missing/a"),
@@ -124,6 +128,17 @@ def test_a_wrong_call(error, call, message):
     Path("map.txt").write_text("A . B")
     with pytest.raises(error, match=re.escape(message)):
         call()
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="it needs a full disk")
+def test_an_episode_that_cannot_be_recorded_does_not_pass_into_the_next():
+    options = {"max_turns": 2, "record": "/dev/full"}
+    single, vector = generals(**options), make_vec("generals", 2, **options)
+    for env, action in (begun(single), 0), (begun(vector), [0, 0]):
+        with pytest.raises(OSError, match="cannot record to /dev/full"):
+            env.step(action)
+        with pytest.raises(ResetNeeded):
+            env.step(action)
 
 
 def test_after_a_wrong_action_no_environment_has_moved():

@@ -36,5 +36,9 @@ __all__ = [
     "serve",
 ]
 
+# A pickle names a class by its module, and the private ones may be renamed.
+for _class in Env, Match, ParallelEnv, ReadError, Terrain, VectorEnv:
+    _class.__module__ = __name__
+
 register()
 del register

@@ -6,7 +6,10 @@ from os import PathLike
 from typing import Any, TypeAlias
 
 import numpy as np
+from gymnasium.error import ClosedEnvironmentError
 from numpy.typing import NDArray
+
+from ._native import Matches
 
 FilePath: TypeAlias = str | PathLike[str]
 Opponent: TypeAlias = str | Sequence[str]
@@ -79,3 +82,9 @@ def seating(opponent: Opponent, seat: int, seats: int) -> list[str | None]:
         )
     seat = integer("seat", seat, 0, seats - 1)
     return [*others[:seat], None, *others[seat:]]
+
+
+def not_closed(matches: Matches | None) -> Matches:
+    if matches is None:
+        raise ClosedEnvironmentError("the environment is closed")
+    return matches

@@ -70,3 +70,7 @@ class Env(gymnasium.Env[Observation, Any], EzPickle):
     def render(self) -> Any:
         """The match so far as text, without fog."""
         return self._match.render()
+
+    def close(self) -> None:
+        """Closes the file of records."""
+        self._match.close()

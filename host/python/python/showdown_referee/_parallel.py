@@ -113,6 +113,10 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Observation, Any], EzPickle):
         """The match so far as text, without fog."""
         return self._match.render()
 
+    def close(self) -> None:
+        """Closes the file of records."""
+        self._match.close()
+
     def _seats(self) -> dict[str, int]:
         return {agent: self.possible_agents.index(agent) for agent in self.agents}
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arguments as check
-from ._native import Setup
+from ._native import Matches, Setup
 from ._spaces import Observation
 
 
@@ -24,12 +24,19 @@ class SingleMatch:
         render_mode: str | None,
     ) -> None:
         self.render_mode = check.render_mode(render_mode)
-        self.matches = setup.start(
+        self._matches: Matches | None = setup.start(
             1, seating, name=name, keep_moves=True, record=record, threads=1, copy=True
         )
         self.last_action = setup.actions - 1
         self.has_begun = False
         self.is_playing = False
+
+    @property
+    def matches(self) -> Matches:
+        return check.not_closed(self._matches)
+
+    def close(self) -> None:
+        self._matches = None
 
     def reset(
         self, seed: int | None, index: int | None, generator: np.random.Generator
@@ -44,7 +51,10 @@ class SingleMatch:
     def step(
         self, actions: list[int]
     ) -> tuple[Observation, NDArray[np.float32], bool, bool, dict[str, Any]]:
-        observations, rewards, terminated, truncated, info = self.matches.step(
+        matches = self.matches
+        # A step that cannot write its record has still ended the episode.
+        self.is_playing = False
+        observations, rewards, terminated, truncated, info = matches.step(
             np.array(actions, np.int64)
         )
         ends = bool(terminated[0]), bool(truncated[0])

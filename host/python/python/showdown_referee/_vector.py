@@ -85,7 +85,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Any], EzPickle):
         Environment `i` gets the seed `seed + i`, or entry `i` of a list. The option
         `index` is one number or a list, and `reset_mask` marks those to reset.
         """
-        matches, count = self._open_matches(), self.num_envs
+        matches, count = check.not_closed(self._matches), self.num_envs
         options = check.reset_options(options, "index", "reset_mask")
         marks = options.get("reset_mask", np.ones(count, np.bool_))
         marks = check.array("reset_mask", marks, bool, (count,))
@@ -119,7 +119,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Any], EzPickle):
         If an action is wrong, none of them moves. The info holds what those of `Env`
         do, as arrays with Gymnasium's `_key` masks.
         """
-        matches, mode = self._open_matches(), self.autoreset_mode
+        matches, mode = check.not_closed(self._matches), self.autoreset_mode
         if self._is_waiting is None:
             raise gymnasium.error.ResetNeeded("call reset before step")
         if mode is AutoresetMode.DISABLED and self._is_waiting.any():
@@ -128,9 +128,14 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Any], EzPickle):
                 " call reset with options={'reset_mask': terminated | truncated}"
             )
         actions = check.array("actions", actions, int, self._actions_shape)
-        observations, rewards, terminated, truncated, info = matches.step(
-            actions.astype(np.int64).ravel()
-        )
+        try:
+            observations, rewards, terminated, truncated, info = matches.step(
+                actions.astype(np.int64).ravel()
+            )
+        except OSError:
+            # The matches may have moved, and the caller has not seen which have ended.
+            self._is_waiting = None
+            raise
         if mode is AutoresetMode.DISABLED:
             self._is_waiting = terminated | truncated
         elif mode is AutoresetMode.SAME_STEP and info:
@@ -146,16 +151,11 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Any], EzPickle):
             raise ValueError("render needs render_mode='ansi'")
         if self._is_waiting is None:
             raise gymnasium.error.ResetNeeded("call reset before render")
-        return tuple(map(self._open_matches().render, range(self.num_envs)))
+        return tuple(map(check.not_closed(self._matches).render, range(self.num_envs)))
 
     def close_extras(self, **_: Any) -> None:
         """Ends the threads, and closes the file of records."""
         self._matches = None
-
-    def _open_matches(self) -> Matches:
-        if self._matches is None:
-            raise gymnasium.error.ClosedEnvironmentError("the environment is closed")
-        return self._matches
 
     def _for_each(self, name: str, value: Any, stride: int) -> list[int | None]:
         count = self.num_envs
