@@ -6,7 +6,7 @@ use std::process::Child;
 
 use rustix::fs::{Mode, OFlags};
 use rustix::process::{Pid, Signal, kill_process};
-use rustix::pty::{self, OpenptFlags};
+use rustix::pty;
 use rustix::termios::{self, LocalModes, Winsize};
 
 use crate::{TestDir, wait_until};
@@ -25,12 +25,11 @@ pub struct Terminal {
 impl TestDir {
     /// Starts one command on a terminal of 80 by 24.
     pub fn terminal(&self, command: &str) -> Terminal {
-        let master = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC);
-        let master = File::from(master.unwrap());
+        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+        let master = File::from(rustix::fs::open("/dev/ptmx", flags, Mode::empty()).unwrap());
         pty::grantpt(&master).and_then(|()| pty::unlockpt(&master)).unwrap();
         rustix::io::ioctl_fionbio(&master, true).unwrap();
         let name = pty::ptsname(&master, Vec::new()).unwrap();
-        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
         let slave = File::from(rustix::fs::open(name, flags, Mode::empty()).unwrap());
         set_size(&slave, 80, 24);
         // In a session of its own, it cannot reach the terminal that the tests run in.

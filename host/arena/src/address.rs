@@ -10,7 +10,7 @@ use hyper::Uri;
 #[derive(Clone, Debug)]
 pub struct Address {
     pub is_secure: bool,
-    /// In lower case, as a browser gives it.
+    /// In lower case.
     authority: String,
     host: String,
     port: Option<u16>,
@@ -46,12 +46,14 @@ impl FromStr for Address {
                 uri.authority().filter(|it| !it.host().is_empty() && !it.as_str().contains('@'))?;
             let (host, port) = (authority.host(), authority.port_u16());
             let is_plain = uri.path() == "/" && !word.contains(['?', '#']);
-            (is_plain && (port.is_some() || host == authority.as_str())).then(|| Self {
-                is_secure,
-                authority: authority.to_string(),
-                host: host.trim_matches(['[', ']']).into(),
-                port,
-            })
+            (is_plain && (port.is_some_and(|port| port > 0) || host == authority.as_str())).then(
+                || Self {
+                    is_secure,
+                    authority: authority.to_string(),
+                    host: host.trim_matches(['[', ']']).into(),
+                    port,
+                },
+            )
         };
         parse().ok_or("give the site's address without a path, such as https://arena.example.org")
     }
@@ -91,6 +93,7 @@ mod tests {
             "http://a@host",
             "http://host/a",
             "http://host/#a",
+            "http://host:0",
             "http://host:99999",
         ] {
             assert!(word.parse::<Address>().is_err(), "{word}");

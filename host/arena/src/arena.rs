@@ -161,11 +161,7 @@ impl Arena {
 
     /// The memory that an upload may use.
     pub(crate) fn upload_memory(&self) -> Result<Size> {
-        Ok(self.memory()?.unwrap_or(UPLOAD_MEMORY))
-    }
-
-    fn memory(&self) -> Result<Option<Size>> {
-        self.terms().memory.as_deref().map(str::parse).transpose().map_err(anyhow::Error::msg)
+        Ok(self.terms().memory_limit()?.unwrap_or(UPLOAD_MEMORY))
     }
 
     /// How matches are played, but for their bots and seeds. Uploads are confined whatever the
@@ -175,7 +171,8 @@ impl Arena {
         let limit = |word: &str| word.parse().map(Some).map_err(anyhow::Error::msg);
         let typed =
             TypedLimits { start: limit(&terms.start_time)?, answer: limit(&terms.move_time)? };
-        let memory = if has_uploads { Some(self.upload_memory()?) } else { self.memory()? };
+        let memory =
+            if has_uploads { Some(self.upload_memory()?) } else { self.terms().memory_limit()? };
         let mut policy = SandboxPolicy::new(terms.sandbox || has_uploads, memory, terms.restart)?;
         policy.hide(self.path());
         if has_uploads {

@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 use showdown_core::error::UsageError;
 use showdown_core::{limited, text};
 use showdown_runner::sandbox::Size;
-use showdown_runner::snapshot::{Exclusions, Snapshot};
+use showdown_runner::snapshot::{Exclusions, Snapshot, is_clutter_at};
 use showdown_runner::spec::Origin;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
@@ -35,6 +35,8 @@ const QUESTION_TIME: Duration = Duration::from_secs(30);
 const UPLOAD_TIME: Duration = Duration::from_secs(300);
 const ANSWER_BYTES: usize = 4 << 20;
 const SECRETS: [&str; 3] = [".env", ".env.local", ".envrc"];
+/// A folder that holds one of these is a cache.
+const CACHE_MARKERS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
 
 pub struct Client {
     pub server: Address,
@@ -131,14 +133,13 @@ async fn exchange(
 /// Without what editors and version control leave, caches such as cargo's `target`, and the files
 /// in which people keep secrets.
 fn pack(folder: &Path) -> Result<Vec<u8>> {
-    let entries = folder.read_dir()?.flatten().map(|entry| entry.path());
-    let is_cache = |path: &std::path::PathBuf| {
-        ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|it| path.join(it).exists())
+    let skips = |path: &Path| {
+        is_clutter_at(path)
+            || SECRETS.iter().any(|name| path.ends_with(name))
+            || CACHE_MARKERS.iter().any(|name| path.join(name).exists())
     };
-    let left_out = entries.filter(is_cache).chain(SECRETS.map(|name| folder.join(name))).collect();
-    let exclusions = Exclusions { left_out, sandboxed: false };
-    let snapshot =
-        Snapshot::take_without_clutter(&Origin::of_folder(&[".".into()], folder), &exclusions)?;
+    let origin = Origin::of_folder(&[".".into()], folder);
+    let snapshot = Snapshot::take_except(&origin, &Exclusions::default(), skips)?;
     let mut archive = GzEncoder::new(Vec::new(), Compression::default());
     archive.write_all(&snapshot.archive)?;
     Ok(archive.finish()?)

@@ -88,11 +88,8 @@ impl Checkpoint {
         typed_seed: Option<u64>,
         is_sound: impl Fn(&State) -> bool,
     ) -> Result<Option<State>> {
-        let (noun, shown) = (self.format.noun, self.store.path().display().to_string());
-        let damaged = |what: &str| {
-            let cause = format!("cannot use the {noun} {shown}: {}", text::shorten(what, 200));
-            UsageError::new(cause, "the file is damaged; go back to a copy of it")
-        };
+        let (noun, path) = (self.format.noun, self.store.path().to_owned());
+        let damaged = |what: &str| self.format.damaged(&path, what);
         let query = "SELECT config, state FROM checkpoint";
         let row = self.store.read()?.query_row(query, [], |row| <(String, String)>::try_from(row));
         let Some((stored, state)) = row.optional()? else { return Ok(None) };

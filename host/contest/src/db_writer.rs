@@ -1,5 +1,6 @@
 //! Stores results on a thread of its own, so that no job waits for the disk.
 
+use std::ops::ControlFlow;
 use std::sync::mpsc::{self, SyncSender};
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -46,9 +47,9 @@ impl<Database: Send + 'static, Row: Send + 'static> DbWriter<Database, Row> {
         Ok(Self { rows, thread })
     }
 
-    /// Says whether the writer is still at work. If not, [`finish`](Self::finish) says why.
-    pub fn write(&self, row: Row) -> bool {
-        self.rows.send(row).is_ok()
+    /// Breaks if the writer has failed. [`finish`](Self::finish) then says why.
+    pub fn write(&self, row: Row) -> ControlFlow<()> {
+        self.rows.send(row).map_or(ControlFlow::Break(()), ControlFlow::Continue)
     }
 
     /// Waits until all is stored.

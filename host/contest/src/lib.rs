@@ -6,6 +6,7 @@
 pub mod bulk;
 pub mod checkpoint;
 pub mod cluster;
+pub mod columns;
 pub mod db_writer;
 pub mod intake;
 pub mod ladder;

@@ -11,8 +11,8 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior, ffi};
 use showdown_core::error::UsageError;
-use showdown_core::limited;
 use showdown_core::reporter::Reporter;
+use showdown_core::{limited, text};
 use showdown_runner::sys;
 
 const MAGIC: &[u8] = b"SQLite format 3\0";
@@ -24,6 +24,9 @@ const HEADER_BYTES: u64 = 100;
 const RETRY_PAUSE: Duration = Duration::from_millis(20);
 /// After so many tries for a lock, the wait is reported, or given up if locks are broken.
 const SILENT_RETRIES: i32 = 50;
+
+const DAMAGED: &str = "the file is damaged; go back to a copy of it";
+const LONGEST_CAUSE: usize = 200;
 
 const CACHED_STATEMENTS: usize = 64;
 /// A write-ahead log is emptied when it has passed this size.
@@ -179,6 +182,20 @@ impl Store {
 }
 
 impl Format {
+    /// For a run that has a file only with `--db`.
+    pub fn explain_if_stored(&self, path: Option<&Path>, error: anyhow::Error) -> anyhow::Error {
+        match path {
+            Some(path) => self.explain(path, error),
+            None => error,
+        }
+    }
+
+    /// `what` may quote the file.
+    pub(crate) fn damaged(&self, path: &Path, what: &str) -> UsageError {
+        let what = text::shorten(what, LONGEST_CAUSE);
+        UsageError::new(format!("cannot use the {} {}: {what}", self.noun, path.display()), DAMAGED)
+    }
+
     /// Puts an error of SQLite's in the user's terms, and leaves any other as it is.
     pub fn explain(&self, path: &Path, error: anyhow::Error) -> anyhow::Error {
         let Some(cause) = error.downcast_ref::<rusqlite::Error>() else { return error };
@@ -194,7 +211,7 @@ impl Format {
             )
             .into();
         }
-        let cause = showdown_core::text::printable(&cause.to_string());
+        let cause = text::printable(&cause.to_string());
         let cause = format!("cannot use the {} {}: {cause}", self.noun, path.display());
         match error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) {
             Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure | ErrorCode::OutOfMemory) => {
@@ -204,7 +221,7 @@ impl Format {
                 UsageError::new(cause, "check that the file and its folder can be written to")
                     .into()
             }
-            _ => UsageError::new(cause, "the file is damaged; go back to a copy of it").into(),
+            _ => UsageError::new(cause, DAMAGED).into(),
         }
     }
 

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use showdown_core::text;
+use showdown_runner::sandbox::Size;
 
 const LONGEST_VALUE: usize = 40;
 
@@ -32,6 +34,10 @@ pub struct Rerun {
 }
 
 impl Terms {
+    pub fn memory_limit(&self) -> Result<Option<Size>> {
+        self.memory.as_deref().map(str::parse).transpose().map_err(anyhow::Error::msg)
+    }
+
     /// Names the first option that has changed since `old`.
     pub fn difference_from(&self, old: &Self) -> Option<String> {
         let (old, new) = (old.by_option(), self.by_option());

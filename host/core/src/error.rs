@@ -46,6 +46,11 @@ impl UsageError {
     }
 }
 
+/// The seat of the bot that is the whole cause of `error`, if one is.
+pub fn seat_to_blame(error: &anyhow::Error) -> Option<usize> {
+    error.downcast_ref::<UsageError>()?.seat
+}
+
 /// An error with its causes, which may quote anybody's file, as one harmless line.
 pub fn in_brief(error: &anyhow::Error) -> String {
     text::shorten(&format!("{error:#}"), 300)

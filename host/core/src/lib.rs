@@ -3,6 +3,7 @@
 //!
 //! This crate offers no Rust API: anything in it may change.
 
+pub mod analysis;
 pub mod batch;
 pub mod bot;
 pub mod clock;

@@ -8,6 +8,11 @@ use siphasher::sip::SipHasher13;
 /// [`SeatKeys`] derives at least so many at once.
 const KEYS_AHEAD: usize = 256;
 
+/// Makes a seed of a hash or a random number. JavaScript and `jq` hold its 53 bits exactly.
+pub fn seed_from(bits: u64) -> u64 {
+    bits >> (u64::BITS - f64::MANTISSA_DIGITS)
+}
+
 /// Identifies a match. Its keys come from a keyed hash, so one of them says nothing of the others.
 #[derive(Clone, Copy, Debug)]
 pub struct MatchSeed {

@@ -117,6 +117,11 @@ pub fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     shlex::try_join(words).unwrap_or_default()
 }
 
+/// The same for a terminal or a page, when the words are a bot's or a user's.
+pub fn printable_command(words: &[impl AsRef<str>]) -> String {
+    printable(&shell_line(words.iter().map(AsRef::as_ref)))
+}
+
 /// A whole number with commas between the thousands.
 pub fn thousands(number: u64) -> String {
     match number {

@@ -15,6 +15,7 @@ use tokio::process::{Child, Command};
 
 use crate::context::{RunContext, RunEnd};
 use crate::launcher::{Control, Launch};
+use crate::piped::WATCHER_TIME;
 use crate::sandbox::{BuildSandbox, SandboxPolicy};
 use crate::spec::{Program, Transport};
 use crate::sys;
@@ -23,8 +24,6 @@ const OUTPUT_LIMIT: u64 = 4 << 20;
 /// They would send what is built to another folder, or tie it to the `make` that runs the referee.
 const REMOVED_VARIABLES: [&str; 4] =
     ["CARGO_BUILD_TARGET", "CARGO_BUILD_TARGET_DIR", "CARGO_TARGET_DIR", "MAKEFLAGS"];
-/// How long the launcher gets to end the processes of a build that is given up.
-const WATCHER_TIME: Duration = Duration::from_secs(5);
 
 /// A temporary folder to build in. It is removed when this is dropped.
 pub struct Workspace(BuildSandbox);

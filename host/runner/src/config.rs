@@ -2,18 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 use showdown_core::clock::Limits;
-use showdown_core::seed::MatchSeed;
+use showdown_core::seed::{MatchSeed, seed_from};
 
 use crate::capture::CaptureConfig;
 use crate::sandbox::SandboxPolicy;
 use crate::spec::BotSpec;
 
-/// JavaScript and `jq` hold whole numbers below this exactly.
-const RANDOM_SEEDS: u64 = 1 << 53;
-
 /// A seed that nobody can foresee.
 pub fn random_seed() -> u64 {
-    rand::random_range(..RANDOM_SEEDS)
+    seed_from(rand::random())
 }
 
 /// Everything that decides how the matches of a run are played, but for their indexes.

@@ -11,7 +11,7 @@ pub mod context;
 pub mod digits;
 mod fork_server;
 pub mod launcher;
-mod linkage;
+pub mod linkage;
 mod messages;
 pub mod notebook;
 pub mod ordered_run;

@@ -78,14 +78,20 @@ pub(crate) fn remove(folder: &Path) {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     for entry in entries.filter(|entry| entry.file_name() != LOCK) {
         let path = entry.path();
-        if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            remove_by_force(&path);
+        } else {
             let _ = fs::remove_file(path);
-        } else if fs::remove_dir_all(&path).is_err() {
-            make_writable(&path);
-            let _ = fs::remove_dir_all(path);
         }
     }
     let _ = fs::remove_dir_all(folder);
+}
+
+pub(crate) fn remove_by_force(folder: &Path) {
+    if fs::remove_dir_all(folder).is_err() {
+        make_writable(folder);
+        let _ = fs::remove_dir_all(folder);
+    }
 }
 
 pub(crate) fn private_folder(parent: &Path, prefix: &str) -> io::Result<tempfile::TempDir> {
@@ -100,7 +106,7 @@ pub(crate) fn private_folder(parent: &Path, prefix: &str) -> io::Result<tempfile
 }
 
 /// A bot can make a folder that not even its owner may list or empty.
-pub(crate) fn make_writable(folder: &Path) {
+fn make_writable(folder: &Path) {
     let _ = fs::set_permissions(folder, Permissions::from_mode(OWNER_ONLY));
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {

@@ -136,6 +136,13 @@ impl SharedState {
         self.header().index.store(index, Release);
     }
 
+    /// Clears the supervisor's marks, which another series could take for its own.
+    pub fn begin_block(&self, first_index: u64) {
+        self.header().slow_call.store(0, Relaxed);
+        self.set_overdue(false);
+        self.begin_match(first_index);
+    }
+
     pub fn during_batch<T>(&self, batch: impl FnOnce() -> T) -> T {
         self.header().in_batch.store(1, Release);
         let result = batch();

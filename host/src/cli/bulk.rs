@@ -1,6 +1,5 @@
 //! `showdown bulk`
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
@@ -71,10 +70,7 @@ pub struct Args {
 
 pub fn run(mut args: Args) -> Result<ExitCode> {
     args.settings.open_position(&args.position)?;
-    play(&args).map_err(|error| match &args.db {
-        Some(path) => FORMAT.explain(path, error),
-        None => error,
-    })
+    play(&args).map_err(|error| FORMAT.explain_if_stored(args.db.as_deref(), error))
 }
 
 fn play(args: &Args) -> Result<ExitCode> {
@@ -111,9 +107,8 @@ fn play(args: &Args) -> Result<ExitCode> {
         show_progress(&bar, totals, sprt);
         records.iter_mut().try_for_each(|file| file.append(due))?;
         // A bot that has never started gets new tries in the next run.
-        let writer = db_writer.as_ref().filter(|_| totals.absentee().is_none());
-        let is_stored = writer.is_none_or(|writer| writer.write(totals.clone()));
-        Ok(if is_stored { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        let mut writer = db_writer.iter().filter(|_| totals.absentee().is_none());
+        Ok(writer.try_for_each(|writer| writer.write(totals.clone())))
     };
     let (log_folder, window) = (settings.log.clone(), machines.window());
     let plan = Plan { config: config.clone(), indexes, sprt, log_folder, window };

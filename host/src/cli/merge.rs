@@ -22,7 +22,7 @@ use crate::report::tournament::Summary;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  showdown merge --db all.db shard1.db shard2.db")]
 pub struct Args {
-    /// Where they go. It may hold some already
+    /// The tournament to add the shards to, which may be a new file
     #[arg(long, value_name = "FILE")]
     db: PathBuf,
     #[command(flatten)]
@@ -85,6 +85,8 @@ pub fn run(args: &Args) -> Result<()> {
     }
     if is_running {
         report::warn("the standings are not final; the tournament is still being played");
+    } else if tournament.has_rounds_left {
+        report::warn("the standings are not final; run the tournament again to finish its rounds");
     } else if summary.standings.unplayed > 0 {
         let matches = text::count(summary.standings.unplayed, "match");
         report::warn(&format!("the standings lack {matches}; run the unfinished shards again"));

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use showdown_core::analysis::{Analysis, Analyst};
 use showdown_core::error::{self, UsageError};
-use showdown_core::game::{Analysis, Analyst, GameInfo};
+use showdown_core::game::GameInfo;
 use showdown_core::notes::Notes;
 use showdown_core::record::{MatchResult, Record, Records, Selection};
 use showdown_core::replay::{self, Replay};

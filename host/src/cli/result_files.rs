@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use showdown_contest::tournament::{Aliases, Assigned, Feedback, Outcome, Submission};
+use showdown_contest::tournament::{Aliases, Assigned, Feedback, Status, Submission};
 use showdown_core::error::UsageError;
 use showdown_core::text::{count, quote};
 
@@ -55,7 +55,7 @@ impl ResultFiles {
     /// Refuses a site in the class's own folder, for a command that is not told where that is.
     pub fn check_site_is_apart(&self, submissions: &[Submission]) -> Result<(), UsageError> {
         let Some(site) = &self.site else { return Ok(()) };
-        let bots = submissions.iter().filter(|it| !matches!(it.outcome, Outcome::Skipped { .. }));
+        let bots = submissions.iter().filter(|it| !matches!(it.status, Status::Skipped { .. }));
         let mut paths = bots.flat_map(|it| &it.files).map(|file| site.join(file));
         let own = [ENTRANTS, MATCHES].map(|name| site.join(name));
         let found = paths.find(|it| it.parent() == Some(site) && it.exists() && !own.contains(it));

@@ -35,7 +35,7 @@ use crate::report::{self, progress_bar_with_message};
 
 const MOST_GAMES: u64 = 1_000_000_000_000;
 
-/// Find the best values of numbers in a bot's words
+/// Find the best values of numbers in a bot's command line
 #[derive(clap::Args)]
 #[command(
     override_usage = "showdown tune --games N --param NAME=START:MIN..MAX ... [OPTIONS] BOT \
@@ -46,7 +46,7 @@ pub struct Args {
     /// How many matches to tune with
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(4..=MOST_GAMES))]
     games: u64,
-    /// A number to tune, for {NAME} in the bot's words; it is whole unless one of the three has a point
+    /// A number to tune, for {NAME} in the bot's command line; it is whole unless one of the three has a point
     #[arg(long = "param", value_name = "NAME=START:MIN..MAX", required = true)]
     params: Vec<Param>,
     /// How many more matches test the result [default: a quarter of --games]
@@ -79,10 +79,7 @@ struct Run<'a> {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    tune(args).map_err(|error| match &args.db {
-        Some(path) => FORMAT.explain(path, error),
-        None => error,
-    })
+    tune(args).map_err(|error| FORMAT.explain_if_stored(args.db.as_deref(), error))
 }
 
 fn tune(args: &Args) -> Result<ExitCode> {
@@ -187,8 +184,7 @@ impl Run<'_> {
 
     /// Breaks if the database has failed. Its writer says why when it is finished.
     fn store(&self, results: &Results) -> ControlFlow<()> {
-        let is_stored = self.db_writer.as_ref().is_none_or(|writer| writer.write(results.clone()));
-        if is_stored { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        self.db_writer.iter().try_for_each(|writer| writer.write(results.clone()))
     }
 
     /// Plays the checks, and adds the config and the seconds of each to `played`.

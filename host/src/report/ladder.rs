@@ -47,7 +47,7 @@ pub fn history(standings: &Standings) -> String {
     if last.record.is_empty() {
         return table.to_string();
     }
-    let command = shell_line(["showdown", "replay", &last.record]);
+    let command = text::printable_command(&["showdown", "replay", &last.record]);
     format!("{table}{DIM}Each has a record, as in:{DIM:#} {command}\n")
 }
 
@@ -161,7 +161,7 @@ fn champion(standings: &Standings, code: Option<&str>) -> String {
         lines.push(("Champion", format!("{STRONG}{name}{STRONG:#}, owned by {owner}")));
         let code = code.unwrap_or("none but its command");
         lines.push(("Code", text::printable(code)));
-        lines.push(("Command", shell_line(champion.command.iter().map(String::as_str))));
+        lines.push(("Command", text::printable_command(&champion.command)));
     } else {
         lines.push(("Champion", "none".into()));
     }
@@ -182,7 +182,11 @@ pub fn terms(terms: &Terms) -> String {
     line += &format!(", move time {}, start time {}", terms.move_time, terms.start_time);
     line.extend(terms.memory.as_ref().map(|size| format!(", memory {size}")));
     line.extend(terms.sandbox.then_some(", in the sandbox"));
-    line.extend(terms.restart.map(|_| ", restarted for each match"));
+    line.extend(
+        terms
+            .restart
+            .map(|is_on| if is_on { ", restarted for each match" } else { ", with --no-restart" }),
+    );
     line
 }
 
@@ -209,8 +213,4 @@ fn points(standings: &Standings) -> String {
         table.add([owner.clone(), points.to_string()].into_iter().chain(tries.map(u32::to_string)));
     }
     table.to_string()
-}
-
-fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    text::printable(&text::shell_line(words))
 }

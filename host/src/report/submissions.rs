@@ -7,7 +7,8 @@ use showdown_core::style::NOTABLE;
 use showdown_core::table::Table;
 use showdown_core::text;
 
-const LONGEST_ID: usize = 28;
+/// Long enough to tell students apart, since the table has nothing else that does.
+const LONGEST_ID: usize = 64;
 
 /// A row for each bot in which a program was found, and one for each note on it.
 pub fn taken_as<'a>(bots: impl Iterator<Item = (&'a str, &'a Details)>) -> String {

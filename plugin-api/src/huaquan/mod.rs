@@ -128,6 +128,7 @@ impl View {
     pub const VOID: Self = Self { result: 4, ..Self::FIRST };
 
     /// The view after a throw that went this way.
+    #[doc(hidden)]
     #[inline]
     pub fn after(opponent: Throw, result: Outcome) -> Self {
         Self { opponent, result: result as u32 }

@@ -5,14 +5,14 @@ use showdown_core::game::GameInfo;
 use showdown_core::record::Selection;
 use showdown_core::replay::{self, Replay};
 use showdown_games::{Generals, Huaquan, Showdown};
-use showdown_runner::spec;
+use showdown_runner::{linkage, spec};
 
 use crate::{assert_harmless, save};
 
 const GAMES: [&GameInfo; 3] =
     [GameInfo::of::<Showdown>(), GameInfo::of::<Huaquan>(), GameInfo::of::<Generals>()];
 
-/// A record or an official replay, through all that `showdown replay` does with it.
+/// A record or an official replay, as `showdown replay` tells, judges and exports it.
 pub fn record(bytes: &[u8]) {
     let records = replay::open(&save("match", bytes), GAMES, Selection::default());
     let record = match records.and_then(|mut records| records.expect_one()) {
@@ -25,6 +25,9 @@ pub fn record(bytes: &[u8]) {
         assert_harmless(&(replay.describe_faults() + &replay.describe_verdict()));
         assert_harmless(&(replay.describe_entrants() + &replay.commentary));
         replay.replayer.board();
+        if let Some(Ok(analysis)) = game.analyst.map(|it| it.turns(&record, &replay.result)) {
+            assert_harmless(&analysis.text);
+        }
         Some(replay)
     };
     play(Some(bytes.len() as u32 % 8));
@@ -49,6 +52,8 @@ pub fn toml(bytes: &[u8]) {
 pub fn stack(bytes: &[u8]) {
     let mut parts = bytes.splitn(2, |&byte| byte == 0);
     let (stack, library) = (parts.next().unwrap_or_default(), parts.next());
+    let file = save("library.so", library.unwrap_or_default());
+    let _ = (linkage::search_path(&file), linkage::sanitizer_runtime(&file));
     let read = |_: &_| library.map(Vec::from);
     crate::assert_harmless(&showdown_runner::backtrace::describe(
         &String::from_utf8_lossy(stack),

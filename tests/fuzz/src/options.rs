@@ -5,8 +5,9 @@ use showdown_arena::invitations::parse_class_list;
 use showdown_arena::time::Time;
 use showdown_contest::stats::{Outcomes, Sprt};
 use showdown_contest::tune::Param;
+use showdown_net::bridge;
 
-/// As `--param`, `--pairs`, `--deadline`, `--url` and a class list.
+/// As `--param`, `--pairs`, `--deadline`, `--url`, `--server` and a class list.
 pub fn option(bytes: &[u8]) {
     let word = String::from_utf8_lossy(bytes);
     if let Ok(param) = word.parse::<Param>() {
@@ -22,6 +23,9 @@ pub fn option(bytes: &[u8]) {
             address.to_string().parse::<Address>().map(|it| it.to_string()),
             Ok(address.to_string())
         );
+    }
+    if let Ok(url) = bridge::Address::parse(&word).map(|address| address.websocket(4)) {
+        assert!(bridge::Address::parse(&url).is_ok(), "{url}");
     }
     match parse_class_list(&word) {
         Ok(names) => names.iter().for_each(|name| crate::assert_harmless(&name.to_string())),

@@ -43,7 +43,10 @@ fn no_wrapped_copy_token_or_revoked_upload_gets_the_title() {
     let ([ann, bob], server) = (["Ann", "Bob"].map(|name| dir.invite(name)), dir.serve_arena(""));
     let refusal = |file| submit(&dir, &server, &bob, file).expect_status(1).stderr;
     dir.write("ann/bot.py", duellist("", "reload"));
-    dir.write("ann/.env", format!("SHOWDOWN_TOKEN={ann}"));
+    for file in ["secrets", "ann/.env", "ann/tools/.envrc"] {
+        dir.write(file, format!("SHOWDOWN_TOKEN={ann}"));
+    }
+    dir.link("ann/.env.local", "../secrets");
     submit(&dir, &server, &ann, "ann").expect_status(0);
     let files = server.stranger().get("/versions/1/download").expect(200, "reload").body;
     assert!(!files.contains(&ann));

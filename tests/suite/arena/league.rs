@@ -164,6 +164,13 @@ fn a_bot_that_this_machine_cannot_start_loses_nothing() {
 }
 
 #[test]
+fn the_terms_say_whether_bots_restart() {
+    let terms = |option| arena(option, &[]).shell_text("showdown arena set a");
+    assert!(terms("--restart").contains("restarted for each match"));
+    assert!(terms("--memory 256M --no-restart").contains("with --no-restart"));
+}
+
+#[test]
 fn wrong_calls_say_what_to_do_and_change_nothing() {
     let dir = arena("", &STOCK[..1]);
     let before = show(&dir);

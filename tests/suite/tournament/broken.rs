@@ -53,11 +53,21 @@ fn a_bot_that_hangs_at_the_start_is_given_up() {
 
 #[test]
 fn a_bot_that_vanishes_midway_keeps_its_results_and_can_come_back() {
+    vanish_and_come_back("");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn so_does_one_that_a_launcher_starts() {
+    vanish_and_come_back("--memory 256M");
+}
+
+fn vanish_and_come_back(options: &str) {
     let dir = dir();
     let script = format!("#!/bin/sh\n[ -e gone ] || mv fickle gone\n{}", always("fickle", "shoot"));
     dir.write("fickle", script);
     dir.shell_text("chmod +x fickle");
-    let line = "--jobs 1 --db t.db ./fickle -vs- victim.sh -vs- killer.sh";
+    let line = &format!("{options} --jobs 1 --db t.db ./fickle -vs- victim.sh -vs- killer.sh");
     let report = play(&dir, line);
     // It forfeits the rest of its first seating, and is found missing at its second.
     assert_eq!(column(&report["left_out"], "bot"), ["./fickle"]);
@@ -66,6 +76,17 @@ fn a_bot_that_vanishes_midway_keeps_its_results_and_can_come_back() {
     dir.shell_text("cp gone fickle");
     let report = play(&dir, line);
     assert_eq!((&report["played"], &report["left_out"]), (&json!(15), &json!([])));
+}
+
+#[test]
+fn a_plugin_loses_nothing_when_the_referees_copy_of_it_is_deleted() {
+    let dir = dir();
+    dir.write("cleaner.sh", format!("rm -rf tmp/*/plugin-*; {}", always("cleaner", "shoot")));
+    let bots = "libcopycat.so -vs- cleaner.sh -vs- victim.sh";
+    let line = format!("mkdir tmp; TMPDIR=tmp {TOURNAMENT} --json --jobs 1 {bots}");
+    let output = dir.shell(&line).expect_status(1);
+    expect_words(&output.stderr, &["copy of `libcopycat.so` has been deleted", "TMPDIR"]);
+    assert_eq!(output.json()["faults"], json!([]));
 }
 
 #[test]

@@ -56,6 +56,17 @@ fn every_command_builds_a_bot_once_and_leaves_its_folder_alone() {
 }
 
 #[test]
+fn no_other_bot_runs_a_gauntlet_in_place_of_one_that_does_not_build() {
+    let dir = dir();
+    write_bot(&dir, "first", "echo no luck; exit 1");
+    dir.shell_text("mkdir class; cp killer.sh victim.sh class");
+    for bots in ["--with ./first class", "first -vs- killer.sh -vs- victim.sh"] {
+        dir.shell(&format!("{TOURNAMENT} --format gauntlet {bots}"))
+            .expect_usage_error("first` is to meet every other bot", "no luck");
+    }
+}
+
+#[test]
 fn what_a_bot_writes_to_its_folder_is_gone_in_the_next_run() {
     let dir = dir();
     dir.write(

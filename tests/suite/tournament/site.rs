@@ -91,7 +91,8 @@ fn a_student_finds_a_lost_match_on_a_phone_and_every_submission_is_accounted_for
             ["Zoë Young", "ranked", "3", "0.0", "entrants/zoë-young.html"],
         ])
     );
-    expect_words(rows[3]["reason"].as_str().unwrap(), &["never started"]);
+    let reason = rows[3]["reason"].as_str().unwrap();
+    assert!(reason.contains("never started") && !reason.contains("-vs-"), "{reason}");
     assert_eq!(rows_of(&dir, "standings.csv").len(), 3);
 }
 

@@ -1,5 +1,6 @@
 //! `--update`, and reading a tournament while it is played.
 
+use rustix::process::Signal;
 use showdown_tests::{fixture, wait_until};
 
 use super::*;
@@ -116,6 +117,29 @@ fn an_update_keeps_the_terms_and_refuses_another_class() {
         dir.shell(&format!("{TOURNAMENT} {rest}")).expect_usage_error(cause, remedy);
     }
     assert_eq!(results(&dir.shell_json("showdown merge --json --db t.db")), results(&first));
+
+    play(&dir, "--db with.db --with builtin:nash class");
+    dir.write("other/bot.sh", always("other", "shoot"));
+    dir.shell(&format!("{TOURNAMENT} --db with.db --with builtin:nash --update other"))
+        .expect_usage_error("would void every match", "path");
+}
+
+#[test]
+fn a_swiss_that_was_interrupted_is_not_final() {
+    let dir = dir();
+    let waits = "touch blocked; until [ -e go ]; do sleep 0.02; done";
+    dir.write("waits.sh", format!("{waits}; {}", always("waits", "shoot")));
+    let line = "--format swiss --db t.db --start-time off killer.sh -vs- victim.sh -vs- waits.sh";
+    let run = dir.start(&format!("{TOURNAMENT} {line}"));
+    dir.wait_for_file("blocked");
+    run.signal(Signal::INT);
+    run.finish().expect_status(130);
+    let warnings = || dir.shell("showdown merge --db t.db --grades g.csv").expect_status(0).stderr;
+    expect_words(&warnings(), &["g.csv is not final", "finish its rounds"]);
+
+    dir.write("go", "");
+    play(&dir, line);
+    assert_eq!(warnings(), "");
 }
 
 #[test]

@@ -68,19 +68,10 @@ fn starts(
 ) -> Result<bool> {
     let work = arena.folder().work_dir()?;
     let folder = &work.path().join("bot");
-    snapshot.unpack(folder)?;
-    let copy = snapshot
-        .resolve(folder, game)
-        .map_err(|error| error.within("the arena's copy of the bot"))?;
-    for file in copy.files_outside(folder) {
-        context
-            .reporter
-            .warn(&format!("the arena keeps no copy of {}", text::quote(&file.to_string_lossy())));
-    }
     let has_uploads = arena.read(|db| db.versions_in_play())?.iter().any(|it| it.upload.is_some());
     let template = &arena.template(game, has_uploads)?;
     let run = ChallengeRun { context, game, template, folder, log_folder: None };
-    Ok(run.check_start(copy)?.is_continue())
+    Ok(run.check_start(run.unpack(snapshot, folder, "arena")?)?.is_continue())
 }
 
 /// Takes an entrant's bot out of play, with any upload that is on its way there. Gives the version

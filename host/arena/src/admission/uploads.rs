@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result, bail, ensure};
 use showdown_contest::intake::{BUILD_TIME, Intake, Prepared};
-use showdown_core::error::UsageError;
+use showdown_core::error::seat_to_blame;
 use showdown_core::game::GameInfo;
 use showdown_core::text;
 use showdown_runner::config::{MatchConfig, random_seed};
@@ -161,7 +161,7 @@ impl Pipeline<'_> {
         let Checked { is_ok, report: lines } = match (self.check)(config) {
             Ok(Some(checked)) => checked,
             Ok(None) => return Ok(()),
-            Err(error) if error.downcast_ref().is_some_and(|it: &UsageError| it.seat.is_some()) => {
+            Err(error) if seat_to_blame(&error).is_some() => {
                 return self.fail(version, &error.to_string());
             }
             Err(error) => return Err(error),

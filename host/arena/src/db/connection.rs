@@ -1,13 +1,11 @@
 //! A view of the tables, and the one row that describes the arena.
 
 use anyhow::{Context, Result};
-use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
+use rusqlite::types::{Assign, FromSql, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Params, Row, ToSql};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use showdown_contest::columns::{Json, json};
 use showdown_contest::store::Format;
 use showdown_contest::terms::Terms;
-use showdown_core::text;
 
 use crate::settings::Settings;
 use crate::time::Time;
@@ -91,22 +89,6 @@ impl<'a> Db<'a> {
     }
 }
 
-/// A value that a column holds as JSON.
-pub(super) struct Json<T>(pub T);
-
-impl<T: Serialize> ToSql for Json<T> {
-    fn to_sql(&self, place: Assign) -> rusqlite::Result<()> {
-        let text = serde_json::to_string(&self.0);
-        text.map_err(|why| rusqlite::Error::ToSqlConversionFailure(why.into()))?.into_sql(place)
-    }
-}
-
-impl<T: DeserializeOwned> FromSql for Json<T> {
-    fn column_result(value: ValueRef) -> FromSqlResult<Self> {
-        serde_json::from_str(value.as_str()?).map(Self).map_err(FromSqlError::other)
-    }
-}
-
 impl ToSql for Time {
     fn to_sql(&self, place: Assign) -> rusqlite::Result<()> {
         self.0.to_sql(place)
@@ -117,18 +99,4 @@ impl FromSql for Time {
     fn column_result(value: ValueRef) -> FromSqlResult<Self> {
         value.as_i64().map(Self)
     }
-}
-
-pub(super) fn json<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
-    row.get(column).map(|Json(value)| value)
-}
-
-/// Text for a terminal: the folder may be anybody's.
-pub(super) fn printable(row: &Row, column: usize) -> rusqlite::Result<String> {
-    Ok(text::printable(row.get_ref(column)?.as_str()?))
-}
-
-/// SQLite's integers have a sign.
-pub(super) fn count(row: &Row, column: usize) -> rusqlite::Result<u64> {
-    row.get(column).map(i64::unsigned_abs)
 }

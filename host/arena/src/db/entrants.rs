@@ -2,11 +2,12 @@
 
 use anyhow::{Result, ensure};
 use rusqlite::Row;
+use showdown_contest::columns::printable;
 use showdown_contest::ladder::Owner;
 use showdown_core::error::UsageError;
 use showdown_core::text;
 
-use super::connection::{Db, printable};
+use super::connection::Db;
 use crate::refusal::Refusal;
 
 /// The time that ratings take grows with the cube of this.

@@ -3,8 +3,9 @@
 use anyhow::Result;
 use rusqlite::Row;
 use serde::Serialize;
+use showdown_contest::columns::count;
 
-use super::connection::{Db, count};
+use super::connection::Db;
 use super::entrants::EntrantId;
 use super::versions::VersionId;
 use crate::time::Time;

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use showdown_contest::columns::{count, json};
 use showdown_core::record::Record;
 
-use super::connection::{Db, count, json};
+use super::connection::Db;
 use super::versions::{Version, VersionId};
 use crate::time::Time;
 

@@ -3,11 +3,12 @@
 use anyhow::Result;
 use rusqlite::{Row, params_from_iter};
 use serde::Serialize;
+use showdown_contest::columns::{Json, count, json};
 use showdown_contest::stats::{HeadToHead, Score};
 use showdown_core::fault::Fault;
 use showdown_runner::tally::FaultCounts;
 
-use super::connection::{Db, Json, count, json};
+use super::connection::Db;
 use super::versions::VersionId;
 
 /// The matches between two versions, counted for the first.

@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use showdown_contest::columns::{Json, json};
 use showdown_contest::intake::Details;
 
-use super::connection::{Db, Json, json};
+use super::connection::Db;
 use super::entrants::EntrantId;
 use super::versions::{State, Version, VersionId};
 use crate::time::Time;

@@ -3,10 +3,11 @@
 use anyhow::{Context, Result};
 use rusqlite::{Params, Row};
 use serde::{Deserialize, Serialize};
+use showdown_contest::columns::{Json, count, json, printable};
 use showdown_contest::stats::Score;
 use showdown_core::record::Record;
 
-use super::connection::{Db, Json, count, json, printable};
+use super::connection::Db;
 use super::entrants::{Entrant, EntrantId};
 use crate::time::Time;
 

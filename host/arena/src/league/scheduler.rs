@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 use anyhow::Result;
 use showdown_contest::db_writer::{DbWriter, Pace};
 use showdown_contest::tournament::LeftOut;
-use showdown_core::error::{UsageError, explain};
+use showdown_core::error::{explain, seat_to_blame};
 use showdown_core::record::RecordFile;
-use showdown_core::seed::MatchSeed;
+use showdown_core::seed::{MatchSeed, seed_from};
 use showdown_core::text;
 use showdown_runner::config::MatchConfig;
 use showdown_runner::scheduler::{Scheduler, Series};
@@ -24,8 +24,6 @@ use crate::standings::Field;
 
 /// A pairing holds a byte for each map that is still to be played from the other side.
 const MOST_IN_PAIRING: u64 = 1 << 20;
-/// So that JavaScript and `jq` hold a seed exactly.
-const SEED_BITS: u32 = 53;
 /// However long the league has run, a round's matches are spread over at least so many pairings.
 const FEWEST_PAIRINGS: u64 = 16;
 /// With fewer changes in a commit, the writer waits for more.
@@ -140,7 +138,7 @@ impl<'a> LeagueScheduler<'a> {
     pub fn finish(self) -> Result<Played> {
         // A pairing that was cut short is never taken up again, so its seed may be shown.
         for pairing in self.pairings.into_values() {
-            self.writer.write(Change::Replays(pairing.replays));
+            let _ = self.writer.write(Change::Replays(pairing.replays));
         }
         self.writer.finish().map(|_| self.played)
     }
@@ -184,7 +182,7 @@ impl<'a> LeagueScheduler<'a> {
             let key = keys.seat_key(if self.has_map { 0 } else { half });
             let specs =
                 seated(bots, first_seat).into_iter().flat_map(|bot| self.bots[bot].1.clone());
-            let seed = key >> (u64::BITS - SEED_BITS);
+            let seed = seed_from(key);
             (count > 0).then(|| Series {
                 tag: Seating { pairing: number, first_seat },
                 config: MatchConfig { seed, bots: specs.collect(), ..self.template.clone() },
@@ -252,19 +250,16 @@ impl Scheduler for LeagueScheduler<'_> {
         match played {
             Ok(block) => {
                 let changes = self.take_in(seating, block)?;
-                if !changes.into_iter().all(|change| self.writer.write(change)) {
-                    return Ok(ControlFlow::Break(()));
-                }
+                Ok(changes.into_iter().try_for_each(|change| self.writer.write(change)))
             }
             Err(error) => {
-                let seat = error.downcast_ref().and_then(|error: &UsageError| error.seat);
-                let Some(seat @ 0..2) = seat else { return Err(error) };
+                let Some(seat @ 0..2) = seat_to_blame(&error) else { return Err(error) };
                 if let Some(pairing) = self.pairings.get(&seating.pairing) {
                     self.leave_out(seated(pairing.bots, seating.first_seat)[seat], &error);
                 }
+                Ok(ControlFlow::Continue(()))
             }
         }
-        Ok(ControlFlow::Continue(()))
     }
 }
 

@@ -55,13 +55,13 @@ pub enum DriverEvent {
     Returned {
         task: u64,
         worker: String,
-        outcome: Outcome,
+        outcome: TaskOutput,
     },
     Failed(UsageError),
 }
 
 #[derive(Deserialize)]
-pub enum Outcome {
+pub enum TaskOutput {
     Printed(String),
     Lost(String),
 }

@@ -10,8 +10,8 @@ use showdown_runner::config::MatchConfig;
 use showdown_runner::scheduler::{Scheduler, Series};
 
 use super::bundle::Bundle;
-use super::driver::Outcome;
-use super::task::{Batch, Task, TaskResult};
+use super::driver::TaskOutput;
+use super::task::{Part, Task, TaskResult};
 
 /// Long beside what Dask takes for a task, and short beside what anybody minds losing.
 const TASK_TIME: Duration = Duration::from_secs(1);
@@ -25,7 +25,7 @@ const MOST_LOSSES: u32 = 10;
 /// Each match that is not played yet is in exactly one of these.
 struct Pending<Tag> {
     tag: Tag,
-    batch: Batch,
+    part: Part,
     losses: u32,
 }
 
@@ -37,7 +37,7 @@ pub struct TaskQueue<'a, P: Scheduler> {
     waiting: VecDeque<Pending<P::Tag>>,
     in_flight: HashMap<u64, Vec<Pending<P::Tag>>>,
     last_number: u64,
-    /// How many batches a task should have.
+    /// How many parts a task should have.
     task_size: usize,
     /// A moving average of the matches that a task plays, once one has come back.
     matches_a_task: Option<u64>,
@@ -79,13 +79,13 @@ impl<'a, P: Scheduler> TaskQueue<'a, P> {
         for tasks_left in (1..=idle.min(self.waiting.len())).rev() {
             let share = self.waiting.len().div_ceil(tasks_left).min(self.task_size);
             let sent: Vec<_> = self.waiting.drain(..share).collect();
-            let batches: Vec<_> = sent.iter().map(|pending| pending.batch.clone()).collect();
-            let bots = batches.iter().flat_map(|batch| &batch.bots);
+            let parts: Vec<_> = sent.iter().map(|pending| pending.part.clone()).collect();
+            let bots = parts.iter().flat_map(|part| &part.bots);
             let bots = bots.map(|&bot| (bot, self.bundle.bots[bot].clone())).collect();
             let config = self.config.clone().context("a series came without a config")?;
             self.last_number += 1;
             self.in_flight.insert(self.last_number, sent);
-            tasks.push((self.last_number, Task { config, bots, batches, time }));
+            tasks.push((self.last_number, Task { config, bots, parts, time }));
         }
         Ok(tasks)
     }
@@ -99,10 +99,10 @@ impl<'a, P: Scheduler> TaskQueue<'a, P> {
     }
 
     /// Hands the scheduler what was played, and keeps the rest for another task.
-    pub fn receive(&mut self, task: u64, outcome: Outcome) -> Result<ControlFlow<()>> {
+    pub fn receive(&mut self, task: u64, outcome: TaskOutput) -> Result<ControlFlow<()>> {
         let mut sent = self.in_flight.remove(&task).context("a task came back twice")?;
         match outcome {
-            Outcome::Printed(lines) => {
+            TaskOutput::Printed(lines) => {
                 let before = matches_in(&sent);
                 for line in lines.lines() {
                     if self.receive_result(&mut sent, serde_json::from_str(line)?)?.is_break() {
@@ -112,11 +112,11 @@ impl<'a, P: Scheduler> TaskQueue<'a, P> {
                 let played = before - matches_in(&sent);
                 self.matches_a_task = Some(self.matches_a_task.unwrap_or(played).midpoint(played));
                 let finished =
-                    sent.iter().filter(|pending| pending.batch.indexes.is_empty()).count();
+                    sent.iter().filter(|pending| pending.part.indexes.is_empty()).count();
                 let growth = if finished == sent.len() { 4 } else { 2 };
                 self.task_size = (growth * finished).clamp(FEWEST_BATCHES, MOST_BATCHES);
             }
-            Outcome::Lost(cause) => {
+            TaskOutput::Lost(cause) => {
                 sent.iter_mut().for_each(|pending| pending.losses += 1);
                 ensure!(
                     sent.iter().all(|pending| pending.losses < MOST_LOSSES),
@@ -126,7 +126,7 @@ impl<'a, P: Scheduler> TaskQueue<'a, P> {
                 );
             }
         }
-        for pending in sent.into_iter().rev().filter(|pending| !pending.batch.indexes.is_empty()) {
+        for pending in sent.into_iter().rev().filter(|pending| !pending.part.indexes.is_empty()) {
             self.waiting.push_front(pending);
         }
         Ok(ControlFlow::Continue(()))
@@ -137,18 +137,18 @@ impl<'a, P: Scheduler> TaskQueue<'a, P> {
         sent: &mut [Pending<P::Tag>],
         result: TaskResult,
     ) -> Result<ControlFlow<()>> {
-        let (batch, first, played) = match result {
-            TaskResult::Played { batch, first, block } => (batch, first, Ok(block)),
-            TaskResult::BotError { batch, first, error } => (batch, first, Err(error.into())),
+        let (part, first, played) = match result {
+            TaskResult::Played { part, first, block } => (part, first, Ok(block)),
+            TaskResult::BotError { part, first, error } => (part, first, Err(error.into())),
             TaskResult::Failed(error) => bail!(text::printable_lines(&error)),
         };
         let is_due = |pending: &&mut Pending<_>| {
-            pending.batch.indexes.first().is_some_and(|it| it.start == first)
+            pending.part.indexes.first().is_some_and(|it| it.start == first)
         };
         let pending =
-            sent.get_mut(batch).filter(is_due).context("results came that were not due")?;
+            sent.get_mut(part).filter(is_due).context("results came that were not due")?;
         let settled = played.as_ref().map_or(u64::MAX, |block| block.tally.games);
-        (pending.batch, pending.losses) = (pending.batch.split_off(settled), 0);
+        (pending.part, pending.losses) = (pending.part.split_off(settled), 0);
         // The worker could not know that the scheduler has given up a bot meanwhile.
         if !self.scheduler.wants(pending.tag) {
             return Ok(ControlFlow::Continue(()));
@@ -163,26 +163,26 @@ impl<'a, P: Scheduler> TaskQueue<'a, P> {
         {
             let bots = config.bots.iter().map(|spec| self.bundle.index_of(spec));
             let MatchConfig { seed, recording, .. } = config;
-            let batch = Batch { seed, bots: bots.collect::<Result<_>>()?, recording, indexes };
+            let part = Part { seed, bots: bots.collect::<Result<_>>()?, recording, indexes };
             self.config.get_or_insert_with(|| config.between(&[]));
-            self.waiting.push_back(Pending { tag, batch, losses: 0 });
+            self.waiting.push_back(Pending { tag, part, losses: 0 });
         }
         Ok(())
     }
 
-    /// Halves the largest batches until there are enough to go round.
+    /// Halves the largest parts until there are enough to go round.
     fn split_into(&mut self, count: usize) {
         while self.waiting.len() < count
             && let Some(largest) =
-                self.waiting.iter_mut().max_by_key(|pending| pending.batch.matches())
-            && let half @ 1.. = largest.batch.matches() / 2
+                self.waiting.iter_mut().max_by_key(|pending| pending.part.matches())
+            && let half @ 1.. = largest.part.matches() / 2
         {
-            let later = Pending { batch: largest.batch.split_off(half), ..*largest };
+            let later = Pending { part: largest.part.split_off(half), ..*largest };
             self.waiting.push_back(later);
         }
     }
 }
 
-fn matches_in<'a, Tag: 'a>(batches: impl IntoIterator<Item = &'a Pending<Tag>>) -> u64 {
-    batches.into_iter().map(|pending| pending.batch.matches()).fold(0, u64::saturating_add)
+fn matches_in<'a, Tag: 'a>(parts: impl IntoIterator<Item = &'a Pending<Tag>>) -> u64 {
+    parts.into_iter().map(|pending| pending.part.matches()).fold(0, u64::saturating_add)
 }

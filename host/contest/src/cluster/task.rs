@@ -15,17 +15,17 @@ use super::bundle::BundledBot;
 /// from its start until the time is up, and the rest is given out again.
 #[derive(Serialize, Deserialize)]
 pub struct Task {
-    /// Its seed, its bots and whether it records are left to each batch.
+    /// Its seed, its bots and whether it records are left to each part.
     pub config: MatchConfig,
     /// By their indexes in the bundle.
     pub bots: BTreeMap<usize, BundledBot>,
-    pub batches: Vec<Batch>,
+    pub parts: Vec<Part>,
     pub time: Duration,
 }
 
 /// A series, or a part of one.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Batch {
+pub struct Part {
     pub seed: u64,
     pub bots: Vec<usize>,
     pub recording: bool,
@@ -33,24 +33,24 @@ pub struct Batch {
     pub indexes: Vec<Range<u64>>,
 }
 
-/// One line of what the worker prints. A batch's matches come in order.
+/// One line of what the worker prints. A part's matches come in order.
 #[derive(Serialize, Deserialize)]
 pub enum TaskResult {
     Played {
-        batch: usize,
+        part: usize,
         first: u64,
         block: Block,
     },
     /// A bot is the cause.
     BotError {
-        batch: usize,
+        part: usize,
         first: u64,
         error: UsageError,
     },
     Failed(String),
 }
 
-impl Batch {
+impl Part {
     pub fn matches(&self) -> u64 {
         self.indexes.iter().map(|range| range.end - range.start).sum()
     }
@@ -86,12 +86,12 @@ mod tests {
         ) {
             let indexes: Vec<_> = (0..).zip(lengths).map(|(at, n)| at * 9..at * 9 + n).collect();
             let all: Vec<_> = indexes.iter().cloned().flatten().collect();
-            let mut earlier = Batch { seed: 0, bots: Vec::new(), recording: false, indexes };
+            let mut earlier = Part { seed: 0, bots: Vec::new(), recording: false, indexes };
             let later = earlier.split_off(count as u64);
             let expected = all.split_at(count.min(all.len()));
-            for (batch, expected) in [(earlier, expected.0), (later, expected.1)] {
-                prop_assert!(!batch.indexes.iter().any(Range::is_empty));
-                prop_assert_eq!(Vec::from_iter(batch.indexes.into_iter().flatten()), expected);
+            for (part, expected) in [(earlier, expected.0), (later, expected.1)] {
+                prop_assert!(!part.indexes.iter().any(Range::is_empty));
+                prop_assert_eq!(Vec::from_iter(part.indexes.into_iter().flatten()), expected);
             }
         }
     }

@@ -32,7 +32,7 @@ struct TaskRunner<'a> {
     game: &'static GameInfo,
     bundle_dir: &'a Path,
     specs: BTreeMap<usize, BotSpec>,
-    next_batch: usize,
+    next_part: usize,
     start: Instant,
     printed: usize,
 }
@@ -53,7 +53,7 @@ pub fn run_task(
     let cancel = context.cancel.clone();
     sys::when_closed(io::stdin(), move || cancel.cancel())?;
     let (game, specs, start) = (find_game(&task.config.game)?, BTreeMap::new(), Instant::now());
-    let mut runner = TaskRunner { task, game, bundle_dir, specs, next_batch: 0, start, printed: 0 };
+    let mut runner = TaskRunner { task, game, bundle_dir, specs, next_part: 0, start, printed: 0 };
     match runner.play(context) {
         Ok(RunEnd::Done) => Ok(()),
         Ok(RunEnd::Cancelled) => bail!("the task was interrupted"),
@@ -85,47 +85,47 @@ impl Scheduler for TaskRunner<'_> {
     type Tag = usize;
 
     fn next(&mut self) -> Result<Option<Series<usize>>> {
-        let (tag, Task { config, bots, batches, .. }) = (self.next_batch, &self.task);
-        let Some(batch) = batches.get(tag).filter(|_| self.has_room()) else { return Ok(None) };
-        self.next_batch += 1;
+        let (tag, Task { config, bots, parts, .. }) = (self.next_part, &self.task);
+        let Some(part) = parts.get(tag).filter(|_| self.has_room()) else { return Ok(None) };
+        self.next_part += 1;
         let mut config =
-            MatchConfig { seed: batch.seed, recording: batch.recording, ..config.clone() };
-        for bot in &batch.bots {
+            MatchConfig { seed: part.seed, recording: part.recording, ..config.clone() };
+        for bot in &part.bots {
             let spec = match self.specs.entry(*bot) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => new.insert(bots[bot].resolve(self.bundle_dir, self.game)?),
             };
             config.bots.push(spec.clone());
         }
-        Ok(Some(Series { tag, config, indexes: batch.indexes.clone(), log_folder: None }))
+        Ok(Some(Series { tag, config, indexes: part.indexes.clone(), log_folder: None }))
     }
 
-    /// A batch that was refused has no indexes left.
-    fn wants(&self, batch: usize) -> bool {
-        self.has_room() && !self.task.batches[batch].indexes.is_empty()
+    /// A part that was refused has no indexes left.
+    fn wants(&self, part: usize) -> bool {
+        self.has_room() && !self.task.parts[part].indexes.is_empty()
     }
 
     fn receive(
         &mut self,
-        batch: usize,
+        part: usize,
         first: u64,
         played: Result<Block>,
     ) -> Result<ControlFlow<()>> {
         let is_plugin = |bot| self.specs[bot].library().is_some();
-        if self.printed == 0 && self.task.batches[batch].bots.iter().any(is_plugin) {
+        if self.printed == 0 && self.task.parts[part].bots.iter().any(is_plugin) {
             self.task.time = self.task.time.max(LOADING_FACTOR * self.start.elapsed());
         }
         let result = match played.map_err(anyhow::Error::downcast::<UsageError>) {
-            Ok(block) => TaskResult::Played { batch, first, block },
+            Ok(block) => TaskResult::Played { part, first, block },
             Err(Ok(error)) if error.seat.is_some() => {
-                self.task.batches[batch].indexes.clear();
-                TaskResult::BotError { batch, first, error }
+                self.task.parts[part].indexes.clear();
+                TaskResult::BotError { part, first, error }
             }
             Err(Ok(error)) => bail!(error),
             Err(Err(error)) => return Err(error),
         };
         let mut line = serde_json::to_string(&result)?;
-        for bot in &self.task.batches[batch].bots {
+        for bot in &self.task.parts[part].bots {
             line = self.task.bots[bot].restore_paths(&self.specs[bot], line);
         }
         self.print(&line).map(ControlFlow::Continue)

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use rusqlite::types::{FromSql, Type};
 use rusqlite::{Connection, OptionalExtension, Row};
-use serde::de::DeserializeOwned;
 use showdown_core::record::Record;
 use showdown_core::text;
 use showdown_runner::snapshot::Snapshot;
@@ -13,6 +12,7 @@ use showdown_runner::snapshot::Snapshot;
 use super::owner::Owner;
 use super::standings::{CurrentChampion, Outcome, OwnedBot, PastChallenge, Standings};
 use super::terms::{LadderTerms, MAX_GAMES, Rules};
+use crate::columns::{json, printable};
 use crate::stats::Score;
 use crate::terms::Terms;
 
@@ -275,15 +275,6 @@ impl LadderDb<'_> {
 /// A column that version 1 lacks.
 fn added<T: FromSql>(row: &Row, column: &str) -> rusqlite::Result<Option<T>> {
     row.as_ref().column_index(column).map_or(Ok(None), |index| row.get(index))
-}
-
-/// Text for a terminal: the file may be anybody's.
-fn printable(row: &Row, column: usize) -> rusqlite::Result<String> {
-    Ok(text::printable(&row.get::<_, String>(column)?))
-}
-
-fn json<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
-    serde_json::from_str(&row.get::<_, String>(column)?).map_err(|why| damaged(column, why))
 }
 
 fn damaged(column: usize, why: impl ToString) -> rusqlite::Error {

@@ -14,6 +14,7 @@ use showdown_runner::context::{RunContext, RunEnd};
 use showdown_runner::ordered_run::OrderedRun;
 use showdown_runner::run_dir::RunDir;
 use showdown_runner::sandbox::SandboxPolicy;
+use showdown_runner::snapshot::Snapshot;
 use showdown_runner::spec::BotSpec;
 use showdown_runner::tally::{Block, TRIES_TO_START, Tally};
 
@@ -61,7 +62,7 @@ impl Challenge {
         template.policy.relax(CHAMPION, &self.champion_policy()?);
         let run = &ChallengeRun { template: &template, log_folder: run.log_folder.clone(), ..*run };
         let copies = empty_folder_in(run.folder)?;
-        let challenger = self.unpack_challenger(&copies.path().join("challenger"), run)?;
+        let challenger = run.unpack(&self.bot, &copies.path().join("challenger"), "ladder")?;
         let Some(champion) = &self.champion else { return run.check_start(challenger) };
         let folder = copies.path().join("champion");
         let champion = (champion.bot.unpack(&folder))
@@ -78,27 +79,28 @@ impl Challenge {
         }
     }
 
-    fn unpack_challenger(&self, folder: &Path, run: &ChallengeRun) -> Result<BotSpec> {
-        self.bot.unpack(folder)?;
-        let spec = (self.bot.resolve(folder, run.game))
-            .map_err(|error| error.within("the ladder's copy of the bot"))?;
+    fn champion_policy(&self) -> Result<SandboxPolicy> {
+        let terms = &self.terms.matches;
+        Ok(SandboxPolicy::new(terms.sandbox, terms.memory_limit()?, terms.restart)?)
+    }
+}
+
+impl ChallengeRun<'_> {
+    /// Gives the copy of a new bot in `folder`, and warns of files that it needs from elsewhere.
+    /// `contest` is what the messages call the keeper of the copy.
+    pub fn unpack(&self, bot: &Snapshot, folder: &Path, contest: &str) -> Result<BotSpec> {
+        bot.unpack(folder)?;
+        let spec = (bot.resolve(folder, self.game))
+            .map_err(|error| error.within(&format!("the {contest}'s copy of the bot")))?;
         for file in spec.files_outside(folder) {
             let file = text::quote(&file.to_string_lossy());
-            run.context.reporter.warn(&format!(
-                "the ladder keeps no copy of {file}; name it by a relative path in the bot's folder"
+            self.context.reporter.warn(&format!(
+                "the {contest} keeps no copy of {file}; name it by a relative path in the bot's folder"
             ));
         }
         Ok(spec)
     }
 
-    fn champion_policy(&self) -> Result<SandboxPolicy> {
-        let terms = &self.terms.matches;
-        let memory = terms.memory.as_deref().map(str::parse).transpose();
-        Ok(SandboxPolicy::new(terms.sandbox, memory.map_err(anyhow::Error::msg)?, terms.restart)?)
-    }
-}
-
-impl ChallengeRun<'_> {
     /// Gives a [`UsageError`] if the copy of a bot does not start.
     pub fn check_start(&self, bot: BotSpec) -> Played<ChallengeResult> {
         let opponent =

@@ -9,11 +9,12 @@ mod sprt_monitor;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use outcomes::half_points;
 pub use outcomes::{Outcome, Outcomes};
 pub use ratings::{HeadToHead, Ratings};
 pub use score::Score;
 pub use sprt::{Decision, ErrorRate, Sprt};
-pub use sprt_monitor::SprtMonitor;
+pub(crate) use sprt_monitor::SprtMonitor;
 
 /// Half of a 95% interval, in standard deviations.
 const Z_95: f64 = 1.959964;

@@ -23,18 +23,18 @@ pub struct Outcomes {
 impl Outcome {
     /// `winners` has a bit for each seat.
     pub fn of_match(winners: u8) -> Self {
-        Self(2 * half_points(winners))
+        Self(2 * half_points(winners, 0))
     }
 
     /// In the match that is `swapped`, the first bot has the second seat.
     pub(crate) fn of_pair(winners: u8, swapped: u8) -> Self {
-        Self(half_points(winners) + 2 - half_points(swapped))
+        Self(half_points(winners, 0) + half_points(swapped, 1))
     }
 }
 
-/// Those of the first seat.
-fn half_points(winners: u8) -> u8 {
-    1 + (winners & 1) - (winners >> 1 & 1)
+/// `winners` has a bit for each of the two seats.
+pub(crate) fn half_points(winners: u8, seat: usize) -> u8 {
+    1 + (winners >> seat & 1) - (winners >> (1 - seat) & 1)
 }
 
 impl Outcomes {

@@ -41,6 +41,10 @@ pub struct TournamentConfig {
     /// and a tournament that it began goes on in that way.
     #[serde(default)]
     pub has_intake: bool,
+    /// Whether it is a Swiss that has not been played to its end. The results alone show that for
+    /// the other formats.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_rounds_left: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -69,6 +73,10 @@ impl Entrant {
 impl TournamentConfig {
     pub(super) fn index_of(&self, id: &str) -> Option<usize> {
         self.entrants.iter().position(|entrant| entrant.id == id)
+    }
+
+    pub(super) fn is_reference(&self, entrant: &Entrant) -> bool {
+        self.received.iter().any(|received| received.id == entrant.id && received.is_reference)
     }
 
     /// The first line of the reason why this submission is no entrant.
@@ -105,6 +113,7 @@ impl TournamentConfig {
         } else {
             self.shards.extend(other.shards);
         }
+        self.has_rounds_left &= other.has_rounds_left || other.rounds < self.rounds;
         let place = |entrant: Entrant| {
             let place = self.index_of(&entrant.id)?;
             let load_error = &mut self.entrants[place].load_error;

@@ -6,7 +6,6 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use rusqlite::{OptionalExtension, Transaction, params};
 use showdown_core::counters::Counts;
-use showdown_core::error::UsageError;
 use showdown_core::record::RecordFile;
 use showdown_core::reporter::Reporter;
 use showdown_core::text;
@@ -61,7 +60,7 @@ impl Database {
     /// What the file holds, unless it is new.
     pub fn load(&mut self) -> Result<Option<(TournamentConfig, Results)>> {
         let path = self.0.path().to_owned();
-        let damaged = |what: &str| damaged(&path, what);
+        let damaged = |what: &str| FORMAT.damaged(&path, what);
         let transaction = self.0.read()?;
         let Some(tournament) = read_config(&transaction, &path)? else { return Ok(None) };
         let places: HashMap<_, _> =
@@ -167,16 +166,10 @@ impl Database {
     }
 }
 
-fn damaged(path: &Path, what: &str) -> UsageError {
-    let cause =
-        format!("cannot use the tournament {}: {}", path.display(), text::shorten(what, 200));
-    UsageError::new(cause, "the file is damaged; go back to a copy of it")
-}
-
 fn read_config(transaction: &Transaction, path: &Path) -> Result<Option<TournamentConfig>> {
     let json = transaction.query_row("SELECT json FROM charter", [], |row| row.get::<_, String>(0));
     let config = json.optional()?.map(|json| serde_json::from_str(&json)).transpose();
-    Ok(config.map_err(|error| damaged(path, &error.to_string()))?)
+    Ok(config.map_err(|error| FORMAT.damaged(path, &error.to_string()))?)
 }
 
 fn write_config(transaction: &Transaction, tournament: &TournamentConfig) -> Result<()> {

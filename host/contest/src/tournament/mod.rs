@@ -36,5 +36,5 @@ pub use results::Results;
 pub use sampler::Sampling;
 pub use scheduler::TournamentScheduler;
 pub use shard::Shard;
-pub use standings::{FaultSummary, LeftOut, Outcome, RerunCommand, Row, Standings, Submission};
+pub use standings::{FaultSummary, LeftOut, RerunCommand, Row, Standings, Status, Submission};
 pub use update::{Changes, Update};

@@ -4,7 +4,7 @@
 use std::ops::ControlFlow;
 
 use anyhow::Result;
-use showdown_core::error::UsageError;
+use showdown_core::error::seat_to_blame;
 use showdown_core::game::GameInfo;
 use showdown_runner::capture::CaptureConfig;
 use showdown_runner::config::MatchConfig;
@@ -103,8 +103,7 @@ impl Scheduler for Rematches<'_> {
                 self.results.add(seating, first, RangeTotals { sample, ..RangeTotals::of(block) });
             }
             // A bot that can no longer be started only has nothing to watch.
-            Err(error) if error.downcast_ref().is_some_and(|it: &UsageError| it.seat.is_some()) => {
-            }
+            Err(error) if seat_to_blame(&error).is_some() => {}
             Err(error) => return Err(error),
         }
         Ok(ControlFlow::Continue(()))

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use showdown_core::game::{Analyst, GameInfo};
+use showdown_core::analysis::Analyst;
+use showdown_core::game::GameInfo;
 use showdown_core::record::Record;
 use showdown_runner::config::MatchConfig;
 

@@ -3,13 +3,11 @@
 use std::hash::Hasher;
 use std::ops::Range;
 
+use showdown_core::seed::seed_from;
 use siphasher::sip::SipHasher13;
 
 use super::results::Seating;
 use super::{Format, TournamentConfig};
-
-/// So that JavaScript and `jq` hold a seed exactly.
-const SEED_BITS: u32 = 53;
 
 impl TournamentConfig {
     /// The pairings that depend on no result. Bots take turns, so that an unfinished tournament
@@ -31,7 +29,7 @@ impl TournamentConfig {
     pub(super) fn seed_of(&self, seating: Seating, shares_maps: bool) -> u64 {
         let ids = self.ids(seating);
         let side = u8::from(!shares_maps && ids[0] > ids[1]);
-        self.hash(seating.round, &self.sorted_ids(seating), side) >> (u64::BITS - SEED_BITS)
+        seed_from(self.hash(seating.round, &self.sorted_ids(seating), side))
     }
 
     /// The indexes that are due of a seating, in the config's shares.

@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, Range};
 
 use anyhow::Result;
-use showdown_core::error::UsageError;
+use showdown_core::error::seat_to_blame;
 use showdown_core::game::GameInfo;
 use showdown_runner::config::MatchConfig;
 use showdown_runner::scheduler::{Scheduler, Series};
@@ -117,8 +117,10 @@ impl TournamentScheduler {
     }
 
     fn store_row(&self, row: RangeRow) -> ControlFlow<()> {
-        let is_stored = self.outputs.db_writer.as_ref().is_none_or(|writer| writer.write(row));
-        if is_stored { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        self.outputs
+            .db_writer
+            .as_ref()
+            .map_or(ControlFlow::Continue(()), |writer| writer.write(row))
     }
 
     fn unplayed(&self, seating: Seating) -> Vec<Range<u64>> {
@@ -281,8 +283,8 @@ impl Scheduler for TournamentScheduler {
         let mut block = match played {
             Ok(block) => block,
             Err(error) => {
-                let seat = error.downcast_ref().and_then(|error: &UsageError| error.seat);
-                let Some(&bot) = seat.and_then(|seat| seating.bots.get(seat)) else {
+                let Some(&bot) = seat_to_blame(&error).and_then(|seat| seating.bots.get(seat))
+                else {
                     return Err(error);
                 };
                 self.tournament.entrants[bot].load_error.get_or_insert(error.to_string());

@@ -36,7 +36,10 @@ impl TournamentConfig {
             changed: ids(stored, &is_changed),
             withdrawn: ids(stored, &|old| new_of(old).is_none()),
         };
-        if changes.withdrawn.len() == stored.entrants.len() {
+        // The same --with beside a wrong path must not pass for the same tournament.
+        let has_submissions = stored.entrants.iter().any(|old| !stored.is_reference(old));
+        let counts = |old: &&Entrant| !has_submissions || !stored.is_reference(old);
+        if stored.entrants.iter().filter(counts).all(|old| new_of(old).is_none()) {
             return Err(UsageError::new(
                 "none of the stored tournament's bots is here, so --update would void every match",
                 "check the bots' path, or begin another tournament with a new --db",

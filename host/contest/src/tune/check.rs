@@ -2,14 +2,12 @@
 
 use std::cmp::Ordering;
 
-use showdown_core::seed::MatchSeed;
+use showdown_core::seed::{MatchSeed, seed_from};
 use showdown_runner::spec::BotSpec;
 
 use crate::bulk::Totals;
 use crate::stats::Outcomes;
 
-/// So that JavaScript and `jq` hold a seed exactly.
-const SEED_BITS: u32 = 53;
 const SHARE_OF_GAMES: u64 = 4;
 const FEW_GAMES: u64 = 200;
 
@@ -35,7 +33,7 @@ impl Check {
 
     /// Values look too good on the matches that chose them, so the check has a seed of its own.
     pub fn seed(tuning_seed: u64) -> u64 {
-        MatchSeed { seed: tuning_seed, index: u64::MAX }.seat_key(0) >> (u64::BITS - SEED_BITS)
+        seed_from(MatchSeed { seed: tuning_seed, index: u64::MAX }.seat_key(0))
     }
 
     /// `bots` are the start and the opponents, which share the `games`.

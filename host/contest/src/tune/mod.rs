@@ -19,7 +19,7 @@ pub use param::{Param, Params};
 pub use results::{Results, TuneFault};
 pub use schedule::Schedule;
 pub use scheduler::{Step, TuneScheduler};
-pub use spsa::Spsa;
+use spsa::Spsa;
 
 use crate::checkpoint;
 use crate::store::Format;

@@ -141,12 +141,11 @@ impl<'a> TuneScheduler<'a> {
             *so_far =
                 so_far.filter(|_| failures + seat.untried >= tally.games).map(|it| it + failures);
             if let Some(tries @ TRIES_TO_START..) = *so_far {
-                let words = self.under_way[&series].words[number].iter().map(String::as_str);
                 bail!(
                     "gave up, because {} did not start in any of {tries} tries\n\
                      help: `showdown check {}` says what to mend",
                     quote(&self.template.bots[player.bot()].label),
-                    text::printable(&text::shell_line(words)),
+                    text::printable_command(&self.under_way[&series].words[number]),
                 );
             }
         }

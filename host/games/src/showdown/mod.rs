@@ -11,8 +11,9 @@ mod terminal;
 mod web;
 
 use showdown_bots::showdown::{Copycat, Hunter, Nash, Randomizer, Shuffler};
+use showdown_core::analysis::Analyst;
 use showdown_core::batch::PlayBatch;
-use showdown_core::game::{Analyst, Builtin, Game, StarterSources};
+use showdown_core::game::{Builtin, Game, StarterSources};
 use showdown_plugin_api::abi::Table;
 use showdown_plugin_api::showdown::Abi;
 

@@ -32,7 +32,7 @@ pub struct LobbyClient {
     user_id: String,
     name: String,
     stage: Stage,
-    /// When to call [`on_deadline`](Self::wake).
+    /// When to call [`on_deadline`](Self::on_deadline).
     pub deadline: Option<Instant>,
     /// The frames that wait to be sent.
     pub frames: Vec<String>,

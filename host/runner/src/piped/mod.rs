@@ -14,6 +14,7 @@ use showdown_core::text;
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 
 pub use lines::{LINE_LIMIT, Lines};
+pub(crate) use process::WATCHER_TIME;
 pub(crate) use tail::Tail;
 
 use crate::context::Reaper;

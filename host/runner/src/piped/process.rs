@@ -10,8 +10,8 @@ use crate::context::Reaper;
 use crate::fork_server::ForkServer;
 use crate::sys::{self, Pid};
 
-/// How long a watching launcher gets to end the bot's processes.
-const WATCHER_TIME: Duration = Duration::from_secs(5);
+/// How long a watching launcher gets to end the processes below it.
+pub const WATCHER_TIME: Duration = Duration::from_secs(5);
 
 pub enum Process {
     Spawned { child: Child, pid: Pid, is_watched: bool, reaper: Reaper },

@@ -51,7 +51,7 @@ pub struct SeatConfig<'a> {
     pub reaper: Reaper,
 }
 
-type Outcome = Result<(), Failure>;
+type Heard = Result<(), Failure>;
 
 pub struct SeatProcess<'runtime, L: ProtocolReader> {
     pub label: String,
@@ -81,7 +81,7 @@ enum State<L> {
     Gone,
     NotStarted(io::Error),
     Idle(Box<TurnReader<L>>),
-    Listening(JoinHandle<(Box<TurnReader<L>>, Outcome)>),
+    Listening(JoinHandle<(Box<TurnReader<L>>, Heard)>),
     /// Its answer was there at once, so it needed no task.
     Answered(Box<TurnReader<L>>),
     Leaving(JoinHandle<()>),
@@ -219,7 +219,7 @@ impl<'runtime, L: ProtocolReader> SeatProcess<'runtime, L> {
     }
 
     /// Waits for that task, if there is one. The bot is then idle.
-    pub fn join(&mut self) -> Option<Outcome> {
+    pub fn join(&mut self) -> Option<Heard> {
         let (reader, outcome) = match std::mem::take(&mut self.state) {
             State::Listening(task) => join(self.spawner.runtime, task),
             State::Answered(reader) => (reader, Ok(())),

@@ -4,6 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use anyhow::Result;
+use rustix::fs::Access;
 use showdown_core::fault::Fault;
 use tokio::process::Command;
 use tokio::runtime::Runtime;
@@ -14,6 +15,7 @@ use crate::fork_server::ForkServer;
 use crate::launcher::{GAME_VARIABLE, KEY_VARIABLE, Launch};
 use crate::piped::PipedChild;
 use crate::sandbox::Sandbox;
+use crate::spec::Transport;
 
 pub struct Spawner<'runtime> {
     pub runtime: &'runtime Runtime,
@@ -39,6 +41,12 @@ impl<'runtime> Spawner<'runtime> {
 
     /// The inner error may be the bot's, and the outer one is the machine's.
     pub fn spawn(&mut self, key: u64) -> Result<io::Result<PipedChild>> {
+        // A launcher would start all the same, and its failure would pass for the bot's.
+        if let Transport::Process(program) = &self.launch.bot
+            && let Err(error) = rustix::fs::access(&program.path, Access::EXEC_OK)
+        {
+            return Ok(Err(error.into()));
+        }
         if self.launch.forks {
             if let Ok(child) = self.fork(key)? {
                 return Ok(Ok(child));

@@ -31,7 +31,7 @@ impl Readable {
         let own: Vec<_> = files_of(spec).collect();
         let mut hidden: Vec<_> = bots.iter().flat_map(files_of).collect();
         // A rival may name by its path the interpreter that this bot needs too.
-        hidden.retain(|path| !own.contains(path) && !runtimes::is_installed(path));
+        hidden.retain(|path| !own.contains(path) && !runtimes::is_program_of_installation(path));
         hidden.extend_from_slice(private);
 
         let mut roots = runtimes::installed(&spec.origin.folder);

@@ -99,8 +99,7 @@ pub fn needed_by(program: &Path) -> Vec<PathBuf> {
     roots
 }
 
-/// Whether this file is one of an installation's programs.
-pub fn is_installed(file: &Path) -> bool {
+pub fn is_program_of_installation(file: &Path) -> bool {
     file.is_file() && file.parent().is_some_and(holds_installed_programs)
 }
 

@@ -84,11 +84,8 @@ impl ScratchDir {
 
 impl Drop for ScratchDir {
     fn drop(&mut self) {
-        if fs::remove_dir_all(&self.path).is_err() {
-            run_dir::make_writable(&self.path);
-            // What is still left goes with the run's temporary folder.
-            let _ = fs::remove_dir_all(&self.path);
-        }
+        // What is still left goes with the run's temporary folder.
+        run_dir::remove_by_force(&self.path);
     }
 }
 

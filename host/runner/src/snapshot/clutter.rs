@@ -1,5 +1,7 @@
 //! Files that systems and editors leave in a folder, and that no bot needs.
 
+use std::path::Path;
+
 #[rustfmt::skip]
 const NAMES: &[&str] = &[
     ".AppleDouble", ".directory", ".DS_Store", ".fseventsd", ".git", ".hg", ".idea",
@@ -15,4 +17,8 @@ pub fn is_clutter(name: &str) -> bool {
     NAMES.iter().any(|known| name.eq_ignore_ascii_case(known))
         || PREFIXES.iter().any(|prefix| name.starts_with(prefix))
         || SUFFIXES.iter().any(|suffix| name.ends_with(suffix))
+}
+
+pub fn is_clutter_at(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| is_clutter(&name.to_string_lossy()))
 }

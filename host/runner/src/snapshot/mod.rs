@@ -15,10 +15,10 @@ use showdown_core::error::UsageError;
 use showdown_core::game::GameInfo;
 use tar::Archive;
 
-pub use clutter::is_clutter;
+pub use clutter::{is_clutter, is_clutter_at};
 use layout::Layout;
-use packer::Packer;
 pub use packer::{Exclusions, MAX_BYTES, MAX_ENTRIES};
+use packer::{Packer, Skips};
 
 use crate::run_dir::RunDir;
 use crate::spec::{BotSpec, Origin};
@@ -33,7 +33,7 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn take(origin: &Origin, exclusions: &Exclusions) -> Result<Self, UsageError> {
-        Self::pack(origin, Packer::new(exclusions))
+        Self::take_except(origin, exclusions, |_| false)
     }
 
     /// For telling whether a bot has changed: a new `.DS_Store` or a commit is no change.
@@ -41,11 +41,15 @@ impl Snapshot {
         origin: &Origin,
         exclusions: &Exclusions,
     ) -> Result<Self, UsageError> {
-        Self::pack(origin, Packer::new(exclusions).without_clutter())
+        Self::take_except(origin, exclusions, is_clutter_at)
     }
 
-    fn pack(origin: &Origin, mut packer: Packer) -> Result<Self, UsageError> {
-        let layout = Layout::of(origin)?;
+    pub fn take_except(
+        origin: &Origin,
+        exclusions: &Exclusions,
+        skips: Skips,
+    ) -> Result<Self, UsageError> {
+        let (layout, mut packer) = (Layout::of(origin)?, Packer::new(exclusions, skips));
         for (place, source) in &layout.sources {
             packer.add(source, place)?;
         }

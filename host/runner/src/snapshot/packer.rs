@@ -9,8 +9,6 @@ use showdown_core::error::UsageError;
 use showdown_core::{limited, text};
 use tar::{Builder, EntryType, Header};
 
-use super::clutter::is_clutter;
-
 pub const MAX_BYTES: u64 = 256 << 20;
 pub const MAX_ENTRIES: u64 = 20_000;
 /// Python writes this whenever a bot runs, and makes it again when it is missing.
@@ -28,30 +26,23 @@ pub struct Exclusions {
     pub sandboxed: bool,
 }
 
+/// Says of an entry of a folder, by its own path even if it is a link, whether to pass it over.
+pub type Skips = fn(&Path) -> bool;
+
 pub struct Packer<'a> {
     builder: Builder<Vec<u8>>,
     exclusions: &'a Exclusions,
     /// The folders that are being packed, outermost first: where each is, and where it goes.
     open: Vec<(PathBuf, PathBuf)>,
-    skips_clutter: bool,
+    skips: Skips,
     bytes: u64,
     entries: u64,
 }
 
 impl<'a> Packer<'a> {
-    pub fn new(exclusions: &'a Exclusions) -> Self {
-        Self {
-            builder: Builder::new(Vec::new()),
-            exclusions,
-            open: Vec::new(),
-            skips_clutter: false,
-            bytes: 0,
-            entries: 0,
-        }
-    }
-
-    pub fn without_clutter(self) -> Self {
-        Self { skips_clutter: true, ..self }
+    pub fn new(exclusions: &'a Exclusions, skips: Skips) -> Self {
+        let builder = Builder::new(Vec::new());
+        Self { builder, exclusions, open: Vec::new(), skips, bytes: 0, entries: 0 }
     }
 
     /// Adds a file, or a folder with all that it holds. Pipes, sockets and devices are passed over.
@@ -83,7 +74,7 @@ impl<'a> Packer<'a> {
             entries.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()
         });
         let mut names = names.map_err(|why| unreadable(folder, &why))?;
-        names.retain(|name| !(self.skips_clutter && is_clutter(&name.to_string_lossy())));
+        names.retain(|name| !(self.skips)(&folder.join(name)));
         names.sort();
         self.open.push((folder.into(), place.into()));
         for name in names.iter().filter(|&name| name != CACHE) {

@@ -10,7 +10,7 @@ use super::batch_failure::BatchFailure;
 use super::crash::{self, Attempt, Next};
 use super::job::Job;
 use super::prepared::PreparedSeries;
-use super::worker_handle::{Failure, Outcome, Played, WorkerHandle};
+use super::worker_handle::{BlockEnd, Failure, Played, WorkerHandle};
 use crate::tally::Block;
 
 pub struct Assignment<'run> {
@@ -57,7 +57,7 @@ impl<'run> Assignment<'run> {
     /// ends the assignment.
     pub async fn next_block(&mut self) -> (u64, Result<Block>) {
         let (first, played) = (self.due, self.take_steps().await);
-        let played = self.series.add_backtraces(played);
+        let played = self.series.add_backtraces(self.series.check_copies(played));
         self.due = played.as_ref().map_or(self.indexes.end, |block| first + block.tally.games);
         played.iter().for_each(|block| self.series.learn_from(&block.tally));
         if let (Ok(block), Some(failure)) = (&played, &mut self.batch_failure) {
@@ -129,11 +129,11 @@ impl<'run> Assignment<'run> {
         // The job's own worker may have played the matches before this one again.
         self.job.retire().await?;
         match WorkerHandle::spawn(&self.series, true)?.play(indexes, false).await? {
-            Outcome::Answered(worker, played) => {
+            BlockEnd::Answered(worker, played) => {
                 worker.quit().await?;
                 Ok(Ok(played))
             }
-            Outcome::Failed(failure) => Ok(Err(failure)),
+            BlockEnd::Failed(failure) => Ok(Err(failure)),
         }
     }
 

@@ -3,8 +3,6 @@
 //! If that shows no such fault, the batch alone was to blame. The user is told, and the bot is
 //! batched no more.
 
-use std::os::unix::process::ExitStatusExt;
-
 use showdown_core::batch::BatchFault;
 use showdown_core::fault::FaultKind;
 use showdown_core::text;
@@ -39,8 +37,7 @@ impl BatchFailure {
         let call = dead.position.call.filter(|call| call.seat() < series.config.bots.len());
         // The matches are then played again in the plugin's own process, with a warning of its own.
         let is_isolated = crash::isolate_if_needed(series, call, &dead);
-        let signal = dead.status.and_then(|status| status.signal());
-        let looks_external = matches!(signal, Some(libc::SIGKILL | libc::SIGTERM | libc::SIGINT));
+        let looks_external = dead.looks_killed_from_outside();
         series.batch_kills.update(|kills| kills + u32::from(looks_external));
         let is_excused = looks_external && series.batch_kills.get() <= EXTERNAL_KILLS;
 

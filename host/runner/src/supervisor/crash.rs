@@ -4,8 +4,6 @@
 //! blame, the match is played again with every bot in a process of its own. If nobody fails there,
 //! it is played once more as at first, to tell whether sharing a process was the cause.
 
-use std::os::unix::process::ExitStatusExt;
-
 use anyhow::{Context, Result, bail};
 use showdown_core::counters::Counts;
 use showdown_core::fault::{FaultDetail, FaultKind};
@@ -122,9 +120,7 @@ fn judge_death(
     if isolate_if_needed(series, call, &dead) {
         return Ok(Next::Again(attempt));
     }
-    let signal = dead.status.and_then(|status| status.signal());
-    let looks_external = matches!(signal, Some(libc::SIGKILL | libc::SIGTERM | libc::SIGINT));
-    if (call.is_none() || looks_external) && attempt.deaths < RETRIES {
+    if (call.is_none() || dead.looks_killed_from_outside()) && attempt.deaths < RETRIES {
         return Ok(Next::Again(Attempt { deaths: attempt.deaths + 1, ..attempt }));
     }
     let call = match call {

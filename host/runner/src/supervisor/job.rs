@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::prepared::PreparedSeries;
-use super::worker_handle::{Failure, Outcome, Played, WorkerHandle};
+use super::worker_handle::{BlockEnd, Failure, Played, WorkerHandle};
 use crate::config::MatchConfig;
 use crate::spec::BotSpec;
 use crate::tally::Tally;
@@ -59,11 +59,11 @@ impl<'run> Job<'run> {
         }
         let worker = self.worker.take().map_or_else(|| WorkerHandle::spawn(series, false), Ok)?;
         Ok(match worker.play(indexes, may_batch).await? {
-            Outcome::Answered(worker, played) => {
+            BlockEnd::Answered(worker, played) => {
                 self.worker = Some(worker);
                 Ok(played)
             }
-            Outcome::Failed(failure) => Err(failure),
+            BlockEnd::Failed(failure) => Err(failure),
         })
     }
 

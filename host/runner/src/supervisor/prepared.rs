@@ -4,7 +4,7 @@ use std::cell::{Cell, RefMut};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use showdown_core::error::{UsageError, remedy_for_shortage};
 use showdown_core::text;
 
@@ -64,6 +64,24 @@ impl<'run> PreparedSeries<'run> {
         Ok(serde_json::to_string(&Request::Setup(setup.into()))
             .context("cannot use this folder")?
             + "\n")
+    }
+
+    /// A plugin that cannot be loaded because the run's copy of it is gone has not lost a match.
+    pub fn check_copies(&self, played: Result<Block>) -> Result<Block> {
+        for (seat, bot) in self.setup.config.bots.iter().enumerate() {
+            let has_faults =
+                |block: &Block| block.tally.seats[seat].faults.values().next().is_some();
+            if played.as_ref().map_or(true, has_faults)
+                && bot.library().is_some_and(|it| !it.exists())
+            {
+                bail!(
+                    "the referee's copy of {} has been deleted\n\
+                     help: set TMPDIR to a folder that nothing cleans during the run",
+                    text::quote(bot.word())
+                );
+            }
+        }
+        played
     }
 
     pub fn add_backtraces(&self, played: Result<Block>) -> Result<Block> {

@@ -40,7 +40,7 @@ pub struct BotHistory {
     pub isolation: Option<IsolationReason>,
     /// Whether the user has been warned about it.
     pub is_reported: bool,
-    /// It has failed in a batch, and not in the same matches one at a time.
+    /// It has failed in a batch, and either is confined or did not fail so one match at a time.
     pub fails_in_batches: bool,
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::os::fd::OwnedFd;
+use std::os::unix::process::ExitStatusExt;
 use std::process::{ExitStatus, Stdio};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -41,7 +42,7 @@ pub struct WorkerHandle<'run> {
     setup: String,
 }
 
-pub enum Outcome<'run> {
+pub enum BlockEnd<'run> {
     /// The worker can go on.
     Answered(Box<WorkerHandle<'run>>, Played),
     Failed(Failure),
@@ -64,6 +65,14 @@ pub struct DeadWorker {
     pub moves: String,
     pub notes: String,
     pub stderr: String,
+}
+
+impl DeadWorker {
+    /// Whether it got a signal that a person or the kernel's OOM killer would send.
+    pub fn looks_killed_from_outside(&self) -> bool {
+        let signal = self.status.and_then(|status| status.signal());
+        matches!(signal, Some(libc::SIGKILL | libc::SIGTERM | libc::SIGINT))
+    }
 }
 
 impl<'run> WorkerHandle<'run> {
@@ -112,10 +121,9 @@ impl<'run> WorkerHandle<'run> {
         mut self: Box<Self>,
         indexes: Range<u64>,
         may_batch: bool,
-    ) -> Result<Outcome<'run>> {
+    ) -> Result<BlockEnd<'run>> {
         let start = Instant::now();
-        self.state.begin_match(indexes.start);
-        self.state.set_overdue(false);
+        self.state.begin_block(indexes.start);
         self.send(&Request::Play { indexes, may_batch }).await?;
         let mut watchdog = Watchdog::new(self.series.config.limits, self.pid);
         let mut samples = tokio::time::interval(self.series.config.limits.interval());
@@ -127,9 +135,9 @@ impl<'run> WorkerHandle<'run> {
                     Ok(Some(line)) => match self.take_response(&line)? {
                         Some(Ok(played)) => {
                             self.capture.drain()?;
-                            return Ok(Outcome::Answered(self, played));
+                            return Ok(BlockEnd::Answered(self, played));
                         }
-                        Some(Err(error)) => return Ok(Outcome::Failed(Failure::Refused(error))),
+                        Some(Err(error)) => return Ok(BlockEnd::Failed(Failure::Refused(error))),
                         None => {}
                     },
                     _ => is_listening = false,
@@ -160,7 +168,7 @@ impl<'run> WorkerHandle<'run> {
         }
         self.capture.drain()?;
         let position = self.state.position();
-        Ok(Outcome::Failed(Failure::Died(DeadWorker {
+        Ok(BlockEnd::Failed(Failure::Died(DeadWorker {
             // A call that returned just before the kill was not late after all.
             status: (hung_at != Some(position)).then_some(status),
             position,

@@ -42,7 +42,8 @@ pub use portable::*;
 pub use rustix::process::Pid;
 use rustix::process::{Signal, WaitOptions};
 use showdown_core::fault::FaultDetail;
-pub use signals::{fork_with, reset_own_signals, stop_ignoring_signals};
+pub(crate) use signals::fork_with;
+pub use signals::{reset_own_signals, stop_ignoring_signals};
 pub use stack::{MOST_FRAMES, write_stack};
 pub use stack_end::at_stack_end;
 pub use tool::{Tool, is_preloaded};
@@ -64,7 +65,7 @@ pub struct Usage {
 }
 
 /// Gives a plugin nothing to read, and sends what it prints where its stderr goes.
-pub fn divert_stdio() -> io::Result<()> {
+pub(crate) fn divert_stdio() -> io::Result<()> {
     rustix::stdio::dup2_stdin(std::fs::File::open("/dev/null")?)?;
     rustix::stdio::dup2_stdout(io::stderr())?;
     unbuffer_c_stdout();
@@ -72,7 +73,7 @@ pub fn divert_stdio() -> io::Result<()> {
 }
 
 /// The id of a child that has not been waited for.
-pub fn pid_of(child: &tokio::process::Child) -> io::Result<Pid> {
+pub(crate) fn pid_of(child: &tokio::process::Child) -> io::Result<Pid> {
     let pid = child.id().and_then(|id| Pid::from_raw(id.cast_signed()));
     pid.ok_or_else(|| io::Error::other("the child process has no id"))
 }
@@ -83,7 +84,7 @@ pub fn is_asleep(root: Pid) -> bool {
 }
 
 /// Kills the process group that `leader` began.
-pub fn kill_group(leader: Pid) {
+pub(crate) fn kill_group(leader: Pid) {
     // It may have ended already.
     let _ = rustix::process::kill_process_group(leader, Signal::KILL);
 }

@@ -1,5 +1,6 @@
-//! Stand-ins for the calls that only Linux has. With them a clock is a plain wall clock, and a
-//! child that leaves its process group is not found. No bot can be confined.
+//! Stand-ins for the calls that only Linux has. With them a clock is a plain wall clock, and no bot
+//! can be confined. A child that leaves its bot's process group is not found, and nor are the bots of
+//! a worker that was killed.
 
 use std::fs::File;
 use std::io;

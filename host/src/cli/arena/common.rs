@@ -34,7 +34,7 @@ impl Common {
 
 /// A folder, as a command in a hint names it.
 pub fn for_shell(dir: &Path) -> String {
-    text::printable(&text::shell_line([&*dir.to_string_lossy()]))
+    text::printable_command(&[dir.to_string_lossy()])
 }
 
 pub fn game_of(arena: &Arena) -> Result<&'static RegisteredGame, UsageError> {

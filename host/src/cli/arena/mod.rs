@@ -28,7 +28,7 @@ Examples:
   showdown arena invite league Ada
   showdown arena serve league";
 
-/// Keep a league or a ladder that runs on, with or without a website
+/// Keep an ongoing league or ladder, with or without a website
 #[derive(clap::Subcommand)]
 #[command(after_help = EXAMPLES)]
 pub enum Command {

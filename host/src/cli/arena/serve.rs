@@ -18,6 +18,7 @@ use crate::report;
 
 /// Serve an arena's website, take uploads and play the matches
 #[derive(clap::Args)]
+#[command(mut_arg("jobs", |it| it.help("How many matches at once [default: half the cores]")))]
 pub struct Args {
     #[command(flatten)]
     pub common: Common,

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::persistence::{self, Outcome};
+use super::persistence::{self, Persistence};
 use crate::app::{App, working_folder};
 use crate::cli::other_game;
 use crate::cli::settings::Settings;
@@ -167,11 +167,11 @@ pub fn run(
         if app.context.cancel.is_cancelled() {
             return Ok(None);
         }
-        let mut lines = heading(!matches!(outcome, Outcome::Fails(_)), persistence::CASE);
+        let mut lines = heading(!matches!(outcome, Persistence::Fails(_)), persistence::CASE);
         match outcome {
-            Outcome::Forgets => {}
-            Outcome::Unsure(note) => advice.push(note.into()),
-            Outcome::Fails(finding) => {
+            Persistence::Forgets => {}
+            Persistence::Unsure(note) => advice.push(note.into()),
+            Persistence::Fails(finding) => {
                 lines += &indent(&finding.detail);
                 findings.push(AnyFinding::Persistence(finding));
             }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use showdown_contest::intake::{Class, Details};
 use showdown_contest::tournament::roster::{Roster, Skipped};
 use showdown_contest::tournament::{Absence, LeftOut, Received};
-use showdown_core::error::UsageError;
+use showdown_core::error::seat_to_blame;
 use showdown_core::style::{DIM, HELP, STRONG};
 use showdown_core::text;
 use showdown_runner::context::RunEnd;
@@ -144,9 +144,9 @@ fn check(
 
 /// The reason, if the error is that one bot's.
 fn blame(error: anyhow::Error) -> Result<String> {
-    match error.downcast_ref::<UsageError>().filter(|error| error.seat == Some(0)) {
-        Some(error) => Ok(text::printable_lines(&error.to_string())),
-        None => Err(error),
+    match seat_to_blame(&error) {
+        Some(0) => Ok(text::printable_lines(&error.to_string())),
+        _ => Err(error),
     }
 }
 

@@ -29,7 +29,7 @@ pub struct Finding {
     drill: &'static str,
 }
 
-pub enum Outcome {
+pub enum Persistence {
     Forgets,
     Unsure(&'static str),
     Fails(Finding),
@@ -43,8 +43,9 @@ pub fn run(
     config: &MatchConfig,
     bot: &SeatTally,
     moves: &[String],
-) -> Result<Outcome> {
-    let fails = |kind, detail| Ok(Outcome::Fails(Finding { kind, turn: 0, detail, drill: CASE }));
+) -> Result<Persistence> {
+    let fails =
+        |kind, detail| Ok(Persistence::Fails(Finding { kind, turn: 0, detail, drill: CASE }));
     if let Some(why) = &bot.start_ups.failure_to_resume {
         let help = format!(
             "`{NEW_MATCH} KEY` can come in place of any line; print `{READY} KEY`, and begin again as a new process would"
@@ -56,10 +57,10 @@ pub fn run(
     };
     let afresh = play()?;
     let Some(case) = afresh.iter().zip(moves).position(|(afresh, kept)| afresh != kept) else {
-        return Ok(Outcome::Forgets);
+        return Ok(Persistence::Forgets);
     };
     if case == 0 || play()? != afresh {
-        return Ok(Outcome::Unsure(UNSURE));
+        return Ok(Persistence::Unsure(UNSURE));
     }
     let help = format!(
         "on `{NEW_MATCH} KEY`, reset all that it has kept, and seed its random generator with KEY"

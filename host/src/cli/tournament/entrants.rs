@@ -64,6 +64,17 @@ impl Source {
         }
     }
 
+    /// Refuses a gauntlet in which the second bot would take the place of the first. The first of a
+    /// folder is just the first that can play.
+    pub fn check_first_bot(&self, roster: &Roster) -> Result<(), UsageError> {
+        let first = roster.received.first();
+        let named = first.filter(|it| it.is_reference || !matches!(self, Self::Class(_)));
+        let Some(LeftOut { bot, reason }) = named.and_then(LeftOut::of) else { return Ok(()) };
+        let cause =
+            format!("{} is to meet every other bot, but cannot play:\n{reason}", quote(&bot));
+        Err(UsageError::new(cause, "mend it, or name another bot first"))
+    }
+
     /// The `references` come first, so the first of them is the one that runs a gauntlet.
     pub fn fill(
         &self,

@@ -60,7 +60,7 @@ pub struct Args {
     /// Keep the results in FILE, and go on from what it holds
     #[arg(long, value_name = "FILE")]
     db: Option<PathBuf>,
-    /// With --db: take changed and withdrawn bots, and play only what they void
+    /// With --db: accept changed and withdrawn bots, and keep the matches between the others
     #[arg(long)]
     update: bool,
     /// Add a reference bot, such as builtin:nash or 'python3 mine.py'. May be repeated
@@ -115,11 +115,12 @@ pub fn run(mut args: Args, typed: &ArgMatches) -> Result<ExitCode> {
     );
     let Some(roster) = roster? else { return Ok(app.exit_code(RunEnd::Cancelled)) };
     entrants::review(&roster)?;
+    if args.format == Format::Gauntlet {
+        source.check_first_bot(&roster)?;
+    }
     files.check(roster.entries.iter().map(|entry| &entry.spec))?;
-    play(&app, &args, &Entrants { roster, source, has_intake }).map_err(|error| match &args.db {
-        Some(path) => FORMAT.explain(path, error),
-        None => error,
-    })
+    play(&app, &args, &Entrants { roster, source, has_intake })
+        .map_err(|error| FORMAT.explain_if_stored(args.db.as_deref(), error))
 }
 
 fn play(app: &App, args: &Args, entrants: &Entrants) -> Result<ExitCode> {
@@ -177,8 +178,15 @@ fn play(app: &App, args: &Args, entrants: &Entrants) -> Result<ExitCode> {
 
     let flushed = scheduler.flush();
     let TournamentScheduler {
-        tournament, results, outputs, template, played: matches, byes, ..
+        mut tournament,
+        results,
+        outputs,
+        template,
+        played: matches,
+        byes,
+        ..
     } = scheduler;
+    tournament.has_rounds_left &= !(matches!(played, Ok(RunEnd::Done)) && flushed.is_ok());
     bar.finish_and_clear();
     let mut end = outputs.finish(&tournament).and(flushed).and(played);
     if matches == 0 && end.is_err() {
@@ -318,6 +326,7 @@ impl Args {
             rerun: rerun::within(self.settings.rerun(template)?, entrants.source.base_folder()?),
             received: entrants.roster.received.clone(),
             has_intake: entrants.has_intake,
+            has_rounds_left: self.format == Format::Swiss,
         })
     }
 

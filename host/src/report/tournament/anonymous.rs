@@ -1,6 +1,6 @@
 //! A tournament under aliases.
 
-use showdown_contest::tournament::{Outcome, Row, Standings, Submission};
+use showdown_contest::tournament::{Row, Standings, Status, Submission};
 
 use super::Summary;
 
@@ -26,13 +26,13 @@ impl Summary<'_> {
             files: Vec::new(),
             is_reference: submission.is_reference,
             details: Default::default(),
-            outcome: match submission.outcome {
-                Outcome::Ranked { place } => {
+            status: match submission.status {
+                Status::Ranked { place } => {
                     (rows[place].name, rows[place].bot) = (alias.clone(), alias.clone());
-                    Outcome::Ranked { place }
+                    Status::Ranked { place }
                 }
-                Outcome::LeftOut { .. } => Outcome::LeftOut { reason: WITHHELD.into() },
-                Outcome::Skipped { .. } => Outcome::Skipped { reason: WITHHELD.into() },
+                Status::LeftOut { .. } => Status::LeftOut { reason: WITHHELD.into() },
+                Status::Skipped { .. } => Status::Skipped { reason: WITHHELD.into() },
             },
         };
         let mut submissions: Vec<_> = submissions.iter().zip(aliases).map(submission).collect();

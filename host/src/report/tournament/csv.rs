@@ -1,7 +1,7 @@
 //! The standings and the grade sheet, for a spreadsheet.
 
 use anyhow::Result;
-use showdown_contest::tournament::{Outcome, Row, Submission};
+use showdown_contest::tournament::{LeftOut, Row, Status, Submission};
 use showdown_view::spreadsheet::{Spreadsheet, as_text};
 
 use super::Summary;
@@ -26,13 +26,13 @@ impl Summary<'_> {
         let paths = has_site.then(|| Paths::of(&anonymous.as_ref().unwrap_or(self).standings));
         let mut sheet = Spreadsheet::new(GRADES)?;
         for (at, submission) in self.standings.submissions.iter().enumerate() {
-            let Submission { name, bot, files, details, outcome, .. } = submission;
-            let (status, place) = match *outcome {
-                Outcome::Ranked { place } => ("ranked", Some(place)),
-                Outcome::LeftOut { .. } => ("left out", None),
-                Outcome::Skipped { .. } => ("skipped", None),
+            let Submission { name, bot, files, details, status, .. } = submission;
+            let (status, place) = match *status {
+                Status::Ranked { place } => ("ranked", Some(place)),
+                Status::LeftOut { .. } => ("left out", None),
+                Status::Skipped { .. } => ("skipped", None),
             };
-            let reason = self.reason_of(submission).unwrap_or_default();
+            let reason = LeftOut::without_rerun(self.reason_of(submission).unwrap_or_default());
             let status = if submission.is_reference { "reference" } else { status };
             let row = place.map(|place| &self.standings.rows[place]);
             let share = row.and_then(|row| row.score.share());

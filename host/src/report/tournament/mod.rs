@@ -9,7 +9,7 @@ pub mod text;
 use serde::Serialize;
 use showdown_contest::tournament::roster::Skipped;
 use showdown_contest::tournament::{
-    Changes, FaultSummary, Format, LeftOut, Outcome, Row, Shard, Standings, Submission,
+    Changes, FaultSummary, Format, LeftOut, Row, Shard, Standings, Status, Submission,
     TournamentConfig,
 };
 use showdown_core::game::GameInfo;
@@ -116,15 +116,16 @@ impl Summary<'_> {
     pub fn is_unfinished(&self) -> bool {
         self.is_running
             || self.standings.unplayed > 0
+            || self.tournament.has_rounds_left
             || self.run.is_some_and(|run| run.interrupted)
             || !self.tournament.missing_shards().is_empty()
     }
 
     /// Why it did not play. A bot that could no longer be started midway has a rank too.
     fn reason_of<'a>(&'a self, submission: &'a Submission) -> Option<&'a str> {
-        match &submission.outcome {
-            Outcome::LeftOut { reason } | Outcome::Skipped { reason } => Some(reason),
-            Outcome::Ranked { .. } => {
+        match &submission.status {
+            Status::LeftOut { reason } | Status::Skipped { reason } => Some(reason),
+            Status::Ranked { .. } => {
                 let mut left_out = self.standings.left_out.iter();
                 left_out.find(|it| it.bot == submission.bot).map(|it| it.reason.as_str())
             }

@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 
 pub use showdown_contest::stats::elo;
-use showdown_contest::tournament::{FaultSummary, LeftOut, Outcome, Row, Submission};
+use showdown_contest::tournament::{FaultSummary, LeftOut, Row, Status, Submission};
 use showdown_core::style::{DIM, NOTABLE};
 use showdown_core::table::Table;
 use showdown_core::text::{self, count, paragraphs, thousands};
@@ -18,10 +18,10 @@ const LONGEST_CELL: usize = 28;
 
 /// What became of a submission that has a reason for not playing.
 pub fn absence(submission: &Submission) -> &'static str {
-    match submission.outcome {
-        Outcome::Ranked { .. } => "Left out midway",
-        Outcome::LeftOut { .. } => "Left out",
-        Outcome::Skipped { .. } => "Skipped as no bot",
+    match submission.status {
+        Status::Ranked { .. } => "Left out midway",
+        Status::LeftOut { .. } => "Left out",
+        Status::Skipped { .. } => "Skipped as no bot",
     }
 }
 

@@ -57,7 +57,7 @@ impl Summary<'_> {
     }
 
     fn command(&self) -> String {
-        shown(&self.words)
+        text::printable_command(&self.words)
     }
 
     fn table(&self) -> Table {
@@ -73,7 +73,7 @@ impl Summary<'_> {
 
     fn name_of(&self, bot: usize) -> String {
         let opponent = bot.checked_sub(1).and_then(|number| self.opponents.get(number));
-        opponent.map_or("the tuned bot".into(), |words| shown(words))
+        opponent.map_or("the tuned bot".into(), |words| text::printable_command(words))
     }
 
     fn rerun_of(&self, TuneFault { fault, words: [first, second], .. }: &TuneFault) -> String {
@@ -141,8 +141,4 @@ impl Summary<'_> {
             ),
         }
     }
-}
-
-fn shown(words: &[String]) -> String {
-    text::printable(&text::shell_line(words.iter().map(String::as_str)))
 }

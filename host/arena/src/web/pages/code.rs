@@ -52,8 +52,7 @@ pub async fn page(visit: Visit, Path(id): Path<VersionId>) -> Answer {
                     text,
                 }
             });
-            let command =
-                text::printable(&text::shell_line(version.words.iter().map(String::as_str)));
+            let command = text::printable_command(&version.words);
             let unlisted = all.len().saturating_sub(MOST_FILES) as u64;
             render(&Page { visit, version: &version, command, files: files.collect(), unlisted })
         })

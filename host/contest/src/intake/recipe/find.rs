@@ -84,14 +84,17 @@ fn only_manifest(tree: &Tree) -> Result<Option<String>, Refusal> {
     }
 }
 
-/// A `#!` line must be the first bytes and end in a plain newline, and javac takes only UTF-8
-/// without a byte order mark.
+/// A `#!` line must be the first bytes and end in a plain newline, javac takes only UTF-8 without a
+/// byte order mark, and a comment must end where its author saw the line end.
 fn mend_text(tree: &mut Tree) {
     for (path, content) in &mut tree.files {
         let kind = Kind::of(path);
         let is_script = kinds::has_shebang(content) && matches!(kind, Kind::Script | Kind::Unknown);
         if content.contains(&0) {
             continue;
+        }
+        if (kind.is_source() || is_script) && !content.contains(&b'\n') {
+            content.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
         }
         if kind == Kind::Java {
             *content = text::decode(content).trim_start_matches('\u{feff}').into();

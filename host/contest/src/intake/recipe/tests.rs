@@ -39,6 +39,11 @@ fn the_script_that_no_other_imports_is_the_bot() {
 }
 
 #[test]
+fn a_comment_ends_at_a_carriage_return_if_the_file_has_no_other_line_ends() {
+    expect(&[("bot.c", "// mine\rint main(void) {}\r")], &["cc ", "bot.c"]);
+}
+
+#[test]
 fn tests_tools_and_old_versions_are_not_the_bot() {
     let guarded = "if __name__ == '__main__': input()";
     expect(&[("bot.py", guarded), ("train.py", "import bot")], &[": bot.py"]);

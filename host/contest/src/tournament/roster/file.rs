@@ -138,7 +138,7 @@ impl File {
         line: usize,
     ) -> Result<&'a str, UsageError> {
         let spelt = key.replace('_', "-");
-        let slips = |known: &&&str| strsim::osa_distance(&spelt.to_lowercase(), known);
+        let slips = |known: &&&str| text::typos(&spelt, known);
         match known.iter().min_by_key(slips) {
             Some(&nearest) if nearest == spelt => Ok(nearest),
             nearest => {

@@ -9,6 +9,8 @@ use showdown_runner::tally::FaultCount;
 use crate::terms::Rerun;
 use crate::tournament::{Absence, Entrant, Received, Results, TournamentConfig};
 
+const PLAY_AGAIN: &str = "\nplay it again: ";
+
 /// Spells the command that plays the match with this seed and index between these bots again.
 pub type RerunCommand = fn(&Rerun, seed: u64, index: u64, bots: &[&[String]]) -> String;
 
@@ -40,6 +42,11 @@ pub struct LeftOut {
 }
 
 impl LeftOut {
+    /// A `reason` without the command that plays the match again, which names the opponent.
+    pub fn without_rerun(reason: &str) -> &str {
+        reason.rsplit_once(PLAY_AGAIN).map_or(reason, |(cause, _)| cause)
+    }
+
     /// `None` unless it is a bot that could not even enter.
     pub fn of(received: &Received) -> Option<Self> {
         let Some(Absence::LeftOut(reason)) = &received.absence else { return None };
@@ -86,7 +93,7 @@ impl BotFaults {
         let never_started = || {
             let FaultSummary { example, rerun, .. } = (self.faults.iter())
                 .find(|summary| self.never_started && summary.example.kind == FaultKind::NoName)?;
-            Some(format!("it never started: {}\nplay it again: {rerun}", example.detail))
+            Some(format!("it never started: {}{PLAY_AGAIN}{rerun}", example.detail))
         };
         let reason = text::printable_lines(&entrant.load_error.clone().or_else(never_started)?);
         Some(LeftOut { bot: entrant.shown_id(), reason })

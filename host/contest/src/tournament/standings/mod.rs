@@ -13,7 +13,7 @@ use showdown_core::counters::Counts;
 use faults::BotFaults;
 pub use faults::{FaultSummary, LeftOut, RerunCommand};
 use pairs::pair_totals;
-pub use submissions::{Outcome, Submission};
+pub use submissions::{Status, Submission};
 
 use super::results::Seating;
 use super::{Results, TournamentConfig, names};

@@ -1,6 +1,6 @@
 //! The results between each two bots, whatever their seats and rounds.
 
-use crate::stats::{HeadToHead, Score};
+use crate::stats::{HeadToHead, Score, half_points};
 use crate::tournament::Results;
 use crate::tournament::totals::Ranges;
 
@@ -32,9 +32,10 @@ pub fn pair_totals(
             for (index, &winners) in (first..).zip(&totals.winners) {
                 let swapped = swapped.get_or_insert_with(|| results.ranges_of(seating.swapped()));
                 match winners_of(swapped, index) {
-                    None => head_to_head.singles[half_points(winners, seat)] += 1,
+                    None => head_to_head.singles[usize::from(half_points(winners, seat))] += 1,
                     Some(twin) if seat == 0 => {
-                        head_to_head.pairs[half_points(winners, 0) + half_points(twin, 1)] += 1;
+                        let both = half_points(winners, 0) + half_points(twin, 1);
+                        head_to_head.pairs[usize::from(both)] += 1;
                     }
                     Some(_) => {}
                 }
@@ -48,8 +49,4 @@ pub fn pair_totals(
 fn winners_of(ranges: &Ranges, index: u64) -> Option<u8> {
     let (first, totals) = ranges.range(..=index).next_back()?;
     totals.winners.get((index - first) as usize).copied()
-}
-
-fn half_points(winners: u8, seat: usize) -> usize {
-    usize::from(1 + (winners >> seat & 1) - (winners >> (1 - seat) & 1))
 }

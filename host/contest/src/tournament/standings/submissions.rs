@@ -22,12 +22,12 @@ pub struct Submission {
     #[serde(flatten)]
     pub details: Details,
     #[serde(flatten)]
-    pub outcome: Outcome,
+    pub status: Status,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
-pub enum Outcome {
+pub enum Status {
     Ranked {
         /// The index of its row.
         #[serde(skip)]
@@ -64,9 +64,9 @@ impl Submission {
             row.inspect(|(_, name)| submission.name = (*name).into());
             // One that could no longer be started midway has a row too, but not all its matches.
             match (reasons.get(&submission.bot), row) {
-                (_, Some(&(place, _))) => submission.outcome = Outcome::Ranked { place },
+                (_, Some(&(place, _))) => submission.status = Status::Ranked { place },
                 (Some(&reason), None) => {
-                    submission.outcome = Outcome::LeftOut { reason: reason.clone() }
+                    submission.status = Status::LeftOut { reason: reason.clone() }
                 }
                 (None, None) => {}
             }
@@ -78,12 +78,12 @@ impl Submission {
     /// A stored file may be anybody's, so its text is made printable again.
     fn of(Received { id, name, files, is_reference, details, absence }: Received) -> Self {
         let bot = text::printable(&id);
-        let outcome = match absence {
-            Some(Absence::Skipped(reason)) => Outcome::Skipped { reason: text::printable(&reason) },
+        let status = match absence {
+            Some(Absence::Skipped(reason)) => Status::Skipped { reason: text::printable(&reason) },
             Some(Absence::LeftOut(reason)) => {
-                Outcome::LeftOut { reason: text::printable_lines(&reason) }
+                Status::LeftOut { reason: text::printable_lines(&reason) }
             }
-            None => Outcome::LeftOut { reason: String::new() },
+            None => Status::LeftOut { reason: String::new() },
         };
         Self {
             name: text::bot_name(&name.unwrap_or_default(), &bot),
@@ -91,7 +91,7 @@ impl Submission {
             files: files.iter().map(|file| text::printable(file)).collect(),
             is_reference,
             details: details.printable(),
-            outcome,
+            status,
         }
     }
 }

@@ -6,8 +6,8 @@ mod text;
 mod turns;
 
 use anyhow::Result;
+use showdown_core::analysis::{Analysis, Analyst, HabitReport};
 use showdown_core::counters::Counts;
-use showdown_core::game::{Analysis, Analyst, HabitReport};
 use showdown_core::record::{MatchResult, Record, Records};
 
 use habits::{BotTotals, HabitCounter};

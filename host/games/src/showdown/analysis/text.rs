@@ -1,6 +1,6 @@
 //! The analysis in words.
 
-use showdown_core::game::HabitReport;
+use showdown_core::analysis::HabitReport;
 use showdown_core::style::{DIM, STRONG};
 use showdown_core::table::Table;
 use showdown_core::text::{count, paragraphs, thousands};

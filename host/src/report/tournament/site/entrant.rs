@@ -3,8 +3,8 @@
 use anyhow::Result;
 use askama::Template;
 use showdown_contest::stats::Score;
-use showdown_contest::tournament::{Outcome, Row, Submission};
-use showdown_core::game::HabitReport;
+use showdown_contest::tournament::{Row, Status, Submission};
+use showdown_core::analysis::HabitReport;
 use showdown_core::text::{count, thousands};
 use showdown_view::web::Assets;
 
@@ -49,9 +49,9 @@ impl Site<'_> {
         submission: &Submission,
         watchable: &[Vec<Watchable>],
     ) -> Result<String> {
-        let ranked = match submission.outcome {
-            Outcome::Ranked { place } => Some(self.ranked(place, &watchable[place])),
-            Outcome::LeftOut { .. } | Outcome::Skipped { .. } => None,
+        let ranked = match submission.status {
+            Status::Ranked { place } => Some(self.ranked(place, &watchable[place])),
+            Status::LeftOut { .. } | Status::Skipped { .. } => None,
         };
         let assets = Assets::unscripted(&[include_str!("entrant.css")]);
         Ok(Page { assets, site: self, submission, ranked }.render()?)

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use showdown_contest::tournament::{Outcome, Standings};
+use showdown_contest::tournament::{Standings, Status};
 
 pub const INDEX: &str = "index.html";
 pub const ENTRANTS: &str = "entrants";
@@ -21,7 +21,7 @@ pub struct Paths {
 impl Paths {
     pub fn of(standings: &Standings) -> Self {
         let mut submissions = Vec::from_iter(&standings.submissions);
-        submissions.sort_by_key(|it| (matches!(it.outcome, Outcome::Skipped { .. }), &it.bot));
+        submissions.sort_by_key(|it| (matches!(it.status, Status::Skipped { .. }), &it.bot));
         let (mut stems, mut taken) = (HashMap::new(), HashSet::new());
         let mut last_numbers = HashMap::new();
         for submission in submissions {
