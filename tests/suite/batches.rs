@@ -10,7 +10,7 @@ use crate::scripts::{compile_variant, expect_no_faults, expect_words, seated};
 /// A folder with the stock bots and `hasher.so`, which asks for batches however slow the machine.
 fn dir() -> TestDir {
     let dir = TestDir::with_stock_bots();
-    dir.compile(&fixture("batch/hasher.c"), "hasher.so");
+    dir.compile(&fixture("release-0.2.0/hasher.c"), "hasher.so");
     dir
 }
 
@@ -116,7 +116,7 @@ fn a_bot_without_the_table_is_played_one_match_at_a_time() {
 fn a_rust_bot_can_implement_the_batch_itself() {
     let dir = TestDir::with_stock_bots();
     dir.shell_text("showdown new --lang rust own");
-    dir.write("own/src/lib.rs", fs::read(fixture("batch/own_batch.rs")).unwrap());
+    dir.write("own/src/lib.rs", fs::read(fixture("release-0.2.0/witness.rs")).unwrap());
     dir.build_crate("own", "own.so");
     for command in ["bulk 300", "bulk 8 --game huaquan"] {
         let args = |bot| format!("--jobs 1 --record record builtin:copycat -vs- {bot}");
@@ -224,7 +224,7 @@ fn a_sandboxed_plugin_is_batched_only_if_it_lasts() {
 fn a_batch_table_that_cannot_be_used_is_refused() {
     let dir = TestDir::new();
     for lanes in [0, 71] {
-        let source = fixture("batch/hasher.c");
+        let source = fixture("release-0.2.0/hasher.c");
         dir.write("bad.c", format!("#define MIN_LANES {lanes}\n#include \"{source}\"\n"));
         dir.compile("bad.c", "bad.so");
         dir.shell("showdown bad.so -vs- builtin:randomizer")

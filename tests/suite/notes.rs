@@ -11,7 +11,7 @@ const GENERALS: (&str, &str) =
 
 fn dir() -> TestDir {
     let dir = TestDir::with_stock_bots();
-    dir.compile(&fixture("notes/explainer.c"), "ex.so");
+    dir.compile(&fixture("release-0.2.0/explainer.c"), "ex.so");
     dir.write("ex.py", std::fs::read(fixture("notes/explainer.py")).unwrap());
     dir.write("kept/ex.py", dir.read("ex.py"));
     dir.write("kept/bot.toml", "command = 'python3 ex.py'\npersistent = true");

@@ -1,7 +1,11 @@
-//! Plugins that are built on the frozen API, header and lock file of release 0.1.0.
+//! Plugins that are built on the frozen API, header and lock file of a release.
+
+use std::fs;
 
 use serde_json::{Value, json};
 use showdown_tests::{TestDir, fixture};
+
+use crate::scripts::expect_words;
 
 /// Has a copy of the frozen crate in `frozen`, with the source `duel_only.EXTENSION` in place of its
 /// own.
@@ -110,5 +114,44 @@ fn a_rust_plugin_of_the_first_release_sees_and_plays_every_game() {
 fn a_c_plugin_of_the_first_release_sees_and_plays_every_game() {
     let dir = TestDir::with_stock_bots();
     dir.compile(&fixture("three-game-plugin/witness.c"), "witness.so");
+    expect_all_views(&dir);
+}
+
+/// The plugins in C of that release play in the tests of batches, notes and the forward model.
+#[test]
+fn a_rust_plugin_of_the_second_release_plays_in_batches_and_shows_its_notes_and_panics() {
+    let dir = TestDir::new();
+    dir.build_crate(&fixture("release-0.2.0"), "witness.so");
+    let play = |words: &str| dir.shell_json(&format!("showdown {words} -vs- builtin:randomizer"));
+    for bulk in ["bulk 300", "bulk 16 --game huaquan"] {
+        let [stock, frozen] = ["builtin:randomizer", "witness.so"]
+            .map(|bot| play(&format!("{bulk} --json --seed 1 --jobs 1 --move-time 60s {bot}")));
+        assert_eq!([&frozen["wins"], &frozen["turns"]], [&stock["wins"], &stock["turns"]]);
+    }
+    assert!(dir.path("batched").exists());
+
+    let note = json!({"turn": 1, "seat": 0, "text": ["at random"], "numbers": {"lanes": 1.0}});
+    assert_eq!(play("--json witness.so explain")["notes"][0], note);
+    let report = dir.shell_text("showdown witness.so panic -vs- builtin:randomizer");
+    expect_words(&report, &["as it was told", "Backtrace", "Randomizer::choose"]);
+}
+
+/// `witness.rs` and `shadow.rs` of the second release are built on today's API by other tests.
+#[test]
+fn the_sources_of_released_plugins_compile_on_todays_interface() {
+    let dir = TestDir::with_stock_bots();
+    for source in [
+        "three-game-plugin/witness.c",
+        "release-0.2.0/hasher.c",
+        "release-0.2.0/explainer.c",
+        "release-0.2.0/shadow.c",
+    ] {
+        // Away from its own header.
+        fs::copy(fixture(source), dir.path("bot.c")).unwrap();
+        dir.compile("bot.c", "bot.so");
+    }
+    dir.shell_text("showdown new --lang rust rebuilt");
+    fs::copy(fixture("three-game-plugin/witness.rs"), dir.path("rebuilt/src/lib.rs")).unwrap();
+    dir.build_crate("rebuilt", "witness.so");
     expect_all_views(&dir);
 }

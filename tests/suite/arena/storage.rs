@@ -7,6 +7,7 @@ use serde_json::Value;
 use showdown_tests::{TestDir, fixture, wait_until};
 
 use super::{add, arena, games, row, show};
+use crate::release::compare::expect_fields;
 
 const BOTS: [(&str, &str); 2] = [("nash", "builtin:nash"), ("random", "builtin:randomizer")];
 
@@ -69,6 +70,9 @@ fn arenas_of_version_1_open_whole_and_play_on() {
         ann.get("/versions/2/download").expect(200, "print(");
         ann.get("/bots/2").expect(200, "Rating over time");
         ann.get("/replays/1").expect(200, "house v1");
+        // An `arena submit` of that release reads these.
+        let answers = ["/api/entrant", "/api/uploads/2"].map(|route| ann.get(route).json());
+        expect_fields(&fs::read_to_string(format!("{stored}-api.jsonl")).unwrap(), &answers);
         add(&dir, "new", "builtin:nash");
         let report = dir.shell_json("showdown arena run a --games 12 --json");
         let own = row(&report["standings"], "Ann");

@@ -1,4 +1,4 @@
-//! The forward model, in plugins that are built from the starters.
+//! The forward model, in plugins.
 
 use serde_json::json;
 use showdown_tests::{TestDir, fixture};
@@ -8,10 +8,9 @@ use super::{GENERALS, dir_with};
 
 /// A folder with the map that the `shadow` plugins know, and the one in C as `c`.
 fn dir_with_shadow() -> TestDir {
-    let (dir, source) = (dir_with("A . . 3 .\n. # . . B"), fixture("generals/model/shadow.c"));
-    dir.shell_text(&format!(
-        "showdown new --lang c --game generals c && cp '{source}' c/bot.c && make -C c"
-    ));
+    let (dir, source) = (dir_with("A . . 3 .\n. # . . B"), fixture("release-0.2.0/shadow.c"));
+    dir.write("c/bot.toml", "command = 'libbot.so'");
+    dir.compile(&source, "c/libbot.so");
     dir
 }
 
@@ -39,7 +38,7 @@ fn a_model_in_c_follows_the_match_wherever_the_plugin_runs() {
 
 #[test]
 fn a_model_in_rust_follows_the_match() {
-    let (dir, source) = (dir_with_shadow(), fixture("generals/model/shadow.rs"));
+    let (dir, source) = (dir_with_shadow(), fixture("release-0.2.0/shadow.rs"));
     dir.shell_text(&format!(
         "showdown new --lang rust --game generals rust && cp '{source}' rust/src/lib.rs"
     ));

@@ -1,9 +1,9 @@
-//! Holds the binary to what release 0.1.0 printed for `fixtures/release/commands.txt`.
+//! Holds the binary to what the releases printed for `fixtures/release/commands.txt`.
 //!
 //! `UPDATE_TEXT=1` rewrites the stored text. `RELEASE_DIR=FOLDER` runs the binary and plugins in
 //! that folder instead, and records the sections that have no stored files yet.
 
-mod compare;
+pub mod compare;
 mod mask;
 
 use std::path::{Path, PathBuf};
@@ -38,7 +38,8 @@ macro_rules! sections {
 }
 
 sections!(
-    duel, huaquan, generals, faults, bulk, replay, check, tournament, toml, ladder, help, usage
+    duel, huaquan, generals, faults, bulk, replay, check, tournament, toml, ladder, help, usage,
+    marshal, testing, classes, arena
 );
 
 #[test]
@@ -119,6 +120,9 @@ fn prepare(build: &Path) -> TestDir {
         ("throws.py", "huaquan/scripted.py"),
         ("orders.py", "generals/scripted.py"),
         ("replays", "generals/replays"),
+        ("records", "records"),
+        ("stored-bulk", "bulk"),
+        ("frozen", "release-0.2.0"),
         ("to_json.py", "release/to_json.py"),
     ] {
         dir.link(name, &fixture(file));
