@@ -50,7 +50,7 @@ fn the_commands_of_the_readme_work() {
     commands.retain(|line| !NOT_RUN.iter().any(|start| line.starts_with(start)));
     assert!(commands.len() >= 10, "{commands:#?}");
     for line in commands {
-        let output = dir.shell(&line.replace("cargo run --", "showdown"));
+        let output = dir.shell(&line.replace("cargo run --profile quick --", "showdown"));
         assert_eq!(output.status, Some(0), "{line}: {output:#?}");
     }
 }
