@@ -1,5 +1,5 @@
 //! Runs of many matches: bulk runs, tuning, tournaments, the ladder, their statistics and their
-//! files, and play on a Dask cluster. It prints nothing, and knows no game by name.
+//! files, and play on a Dask cluster. It shows the user nothing, and knows no game by name.
 //!
 //! This crate offers no Rust API: anything in it may change.
 
