@@ -53,24 +53,25 @@ fn a_bot_that_hangs_at_the_start_is_given_up() {
 
 #[test]
 fn a_bot_that_vanishes_midway_keeps_its_results_and_can_come_back() {
-    vanish_and_come_back("");
+    vanish_and_come_back("", "./fickle");
+    vanish_and_come_back("", "sh fickle");
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn so_does_one_that_a_launcher_starts() {
-    vanish_and_come_back("--memory 256M");
+    vanish_and_come_back("--memory 256M", "./fickle");
 }
 
-fn vanish_and_come_back(options: &str) {
+fn vanish_and_come_back(options: &str, bot: &str) {
     let dir = dir();
     let script = format!("#!/bin/sh\n[ -e gone ] || mv fickle gone\n{}", always("fickle", "shoot"));
     dir.write("fickle", script);
     dir.shell_text("chmod +x fickle");
-    let line = &format!("{options} --jobs 1 --db t.db ./fickle -vs- victim.sh -vs- killer.sh");
+    let line = &format!("{options} --jobs 1 --db t.db {bot} -vs- victim.sh -vs- killer.sh");
     let report = play(&dir, line);
     // It forfeits the rest of its first seating, and is found missing at its second.
-    assert_eq!(column(&report["left_out"], "bot"), ["./fickle"]);
+    assert_eq!(column(&report["left_out"], "bot"), [bot]);
     assert_eq!((&report["games"], &report["unplayed"]), (&json!(15), &json!(15)));
 
     dir.shell_text("cp gone fickle");

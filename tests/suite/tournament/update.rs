@@ -129,7 +129,8 @@ fn a_swiss_that_was_interrupted_is_not_final() {
     let dir = dir();
     let waits = "touch blocked; until [ -e go ]; do sleep 0.02; done";
     dir.write("waits.sh", format!("{waits}; {}", always("waits", "shoot")));
-    let line = "--format swiss --db t.db --start-time off killer.sh -vs- victim.sh -vs- waits.sh";
+    let line =
+        "--seed 1 --format swiss --db t.db --start-time off killer.sh -vs- victim.sh -vs- waits.sh";
     let run = dir.start(&format!("{TOURNAMENT} {line}"));
     dir.wait_for_file("blocked");
     run.signal(Signal::INT);
@@ -137,9 +138,15 @@ fn a_swiss_that_was_interrupted_is_not_final() {
     let warnings = || dir.shell("showdown merge --db t.db --grades g.csv").expect_status(0).stderr;
     expect_words(&warnings(), &["g.csv is not final", "finish its rounds"]);
 
+    dir.shell_text("cp t.db begun.db");
+
     dir.write("go", "");
-    play(&dir, line);
+    assert_eq!(play(&dir, line)["finished"], true);
     assert_eq!(warnings(), "");
+    let merge = |files| dir.shell_json(&format!("showdown merge --json --db {files}"));
+    play(&dir, &line.replace("--db t.db", "--rounds 1 --db short.db"));
+    assert_eq!(merge("short.db begun.db")["finished"], false);
+    assert_eq!(merge("short.db t.db")["finished"], true);
 }
 
 #[test]

@@ -17,8 +17,8 @@ use super::task::{Part, Task, TaskResult};
 const TASK_TIME: Duration = Duration::from_secs(1);
 /// On a large cluster tasks last longer, so that at most one comes back in this time.
 const RETURN_GAP: Duration = Duration::from_millis(20);
-const FEWEST_BATCHES: usize = 32;
-const MOST_BATCHES: usize = 4096;
+const FEWEST_PARTS: usize = 32;
+const MOST_PARTS: usize = 4096;
 /// Matches that are lost so often in a row are taken for the cause.
 const MOST_LOSSES: u32 = 10;
 
@@ -53,7 +53,7 @@ impl<'a, P: Scheduler> TaskQueue<'a, P> {
             waiting,
             in_flight,
             last_number: 0,
-            task_size: FEWEST_BATCHES,
+            task_size: FEWEST_PARTS,
             matches_a_task: None,
         }
     }
@@ -114,7 +114,7 @@ impl<'a, P: Scheduler> TaskQueue<'a, P> {
                 let finished =
                     sent.iter().filter(|pending| pending.part.indexes.is_empty()).count();
                 let growth = if finished == sent.len() { 4 } else { 2 };
-                self.task_size = (growth * finished).clamp(FEWEST_BATCHES, MOST_BATCHES);
+                self.task_size = (growth * finished).clamp(FEWEST_PARTS, MOST_PARTS);
             }
             TaskOutput::Lost(cause) => {
                 sent.iter_mut().for_each(|pending| pending.losses += 1);

@@ -111,9 +111,13 @@ impl TournamentConfig {
         if self.shards.is_empty() || other.shards.is_empty() {
             self.shards.clear();
         } else {
-            self.shards.extend(other.shards);
+            self.shards.extend(&other.shards);
         }
-        self.has_rounds_left &= other.has_rounds_left || other.rounds < self.rounds;
+        // The one that has come further says whether the last round is over.
+        let progress = |it: &Self| (it.rounds, !it.has_rounds_left);
+        if progress(&other) > progress(self) {
+            (self.rounds, self.has_rounds_left) = (other.rounds, other.has_rounds_left);
+        }
         let place = |entrant: Entrant| {
             let place = self.index_of(&entrant.id)?;
             let load_error = &mut self.entrants[place].load_error;

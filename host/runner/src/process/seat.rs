@@ -106,6 +106,7 @@ impl<'runtime, L: ProtocolReader> SeatProcess<'runtime, L> {
             keeps_notes: Some(config.notes.is_kept()),
             ..Launch::new(spec.transport.clone(), control)
         };
+        let main_file = spec.origin.files.first().map(|file| file.path.clone());
         Self {
             label: spec.label.clone(),
             seat,
@@ -118,7 +119,7 @@ impl<'runtime, L: ProtocolReader> SeatProcess<'runtime, L> {
             is_socket: spec.is_socket(),
             is_persistent,
             state: State::Gone,
-            spawner: Spawner::new(launch, game, config.sandbox, config.reaper, runtime),
+            spawner: Spawner::new(launch, main_file, game, config.sandbox, config.reaper, runtime),
             notes: config.notes,
             has_ever_run: false,
             has_ever_resumed: false,

@@ -1,6 +1,7 @@
 //! Makes a seat's processes, in its sandbox.
 
 use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -20,6 +21,8 @@ use crate::spec::Transport;
 pub struct Spawner<'runtime> {
     pub runtime: &'runtime Runtime,
     launch: Launch,
+    /// The first of the bot's own files: its program, its script or its folder.
+    main_file: Option<PathBuf>,
     game: &'static str,
     reaper: Reaper,
     /// It is dropped before its sandbox.
@@ -30,22 +33,20 @@ pub struct Spawner<'runtime> {
 impl<'runtime> Spawner<'runtime> {
     pub fn new(
         launch: Launch,
+        main_file: Option<PathBuf>,
         game: &'static str,
         mut sandbox: Sandbox,
         reaper: Reaper,
         runtime: &'runtime Runtime,
     ) -> Self {
         let launch = Launch { restrictions: sandbox.restrictions.take(), ..launch };
-        Self { runtime, launch, game, reaper, fork_server: None, sandbox }
+        Self { runtime, launch, main_file, game, reaper, fork_server: None, sandbox }
     }
 
     /// The inner error may be the bot's, and the outer one is the machine's.
     pub fn spawn(&mut self, key: u64) -> Result<io::Result<PipedChild>> {
-        // A launcher would start all the same, and its failure would pass for the bot's.
-        if let Transport::Process(program) = &self.launch.bot
-            && let Err(error) = rustix::fs::access(&program.path, Access::EXEC_OK)
-        {
-            return Ok(Err(error.into()));
+        if let Err(error) = self.check_files() {
+            return Ok(Err(error));
         }
         if self.launch.forks {
             if let Ok(child) = self.fork(key)? {
@@ -67,6 +68,13 @@ impl<'runtime> Spawner<'runtime> {
         };
         self.fork_server.take_if(|server| !is_clean(server));
         if self.fork_server.is_some() { Ok(()) } else { self.sandbox.clean_up(faults) }
+    }
+
+    /// A launcher or an interpreter would start without them, and its failure pass for the bot's.
+    fn check_files(&self) -> io::Result<()> {
+        let Transport::Process(program) = &self.launch.bot else { return Ok(()) };
+        rustix::fs::access(&program.path, Access::EXEC_OK)?;
+        self.main_file.iter().try_for_each(|file| file.metadata().map(drop))
     }
 
     fn fork(&mut self, key: u64) -> Result<io::Result<PipedChild>> {

@@ -70,8 +70,8 @@ impl Source {
         let first = roster.received.first();
         let named = first.filter(|it| it.is_reference || !matches!(self, Self::Class(_)));
         let Some(LeftOut { bot, reason }) = named.and_then(LeftOut::of) else { return Ok(()) };
-        let cause =
-            format!("{} is to meet every other bot, but cannot play:\n{reason}", quote(&bot));
+        let why = reason.rsplit_once("\nhelp: ").map_or(&*reason, |(why, _)| why);
+        let cause = format!("{} is to meet every other bot, but cannot play:\n{why}", quote(&bot));
         Err(UsageError::new(cause, "mend it, or name another bot first"))
     }
 

@@ -55,6 +55,7 @@ struct Json<'a> {
     submissions: &'a [Submission],
     byes: Vec<&'a str>,
     unplayed: u64,
+    finished: bool,
     missing_shards: Vec<Shard>,
     #[serde(flatten)]
     run: &'a Option<RunSummary<'a>>,
@@ -108,6 +109,7 @@ impl Summary<'_> {
             submissions,
             byes: self.byes(),
             unplayed: *unplayed,
+            finished: !self.is_unfinished(),
             missing_shards: self.missing_shards(),
             run: &self.run,
         }
