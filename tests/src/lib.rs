@@ -9,7 +9,6 @@ mod running;
 mod server;
 mod shell;
 mod standalone;
-#[cfg(target_os = "linux")]
 mod terminal;
 mod test_dir;
 mod timing;
