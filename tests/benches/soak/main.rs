@@ -120,6 +120,7 @@ fn build_bots(dir: &TestDir) {
     let source = repository("tests/benches/soak/scripted.c");
     let client = format!("#!/bin/sh\nexec {} '{}' \"$@\"\n", node(), fixture("socketio/seated.js"));
     dir.write("client", client);
+    dir.shell_text("chmod +x client");
     dir.write("persistent/bot.toml", "command = './process'\npersistent = true\n");
     for output in ["process", "persistent/process", "plugin.so"] {
         dir.compile(&source, output);

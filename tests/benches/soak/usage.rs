@@ -5,8 +5,12 @@ use std::path::Path;
 
 use showdown_tests::TestDir;
 
-/// Each metric, and by how much it may grow. They vary with what the bots are doing.
-const METRICS: [(&str, usize); 3] = [("KiB", 8192), ("descriptors", 16), ("processes", 16)];
+/// Results wait behind a slow match, up to 4 MB for each of 8 jobs, and the allocator keeps that room.
+const WAITING_KIB: usize = 8 * 4096;
+/// Each metric, by how much it may grow in every quarter of a run, and by how much once. They vary
+/// with what the bots are doing.
+const METRICS: [(&str, usize, usize); 3] =
+    [("KiB", 2048, WAITING_KIB), ("descriptors", 4, 16), ("processes", 4, 16)];
 
 /// The memory and descriptors of the referee's largest process, and the processes with the bots.
 pub type Sample = [usize; METRICS.len()];
@@ -25,8 +29,8 @@ fn referee_usage(entry: &Path) -> Option<(usize, usize)> {
     Some((resident.split_whitespace().next()?.parse().ok()?, descriptors))
 }
 
-/// Each metric's median in the second and in the last quarter of a run.
-pub struct Growth([[usize; 2]; METRICS.len()]);
+/// Each metric's median in each quarter of a run but the first.
+pub struct Growth([[usize; 3]; METRICS.len()]);
 
 impl Growth {
     pub fn of(samples: &[Sample]) -> Self {
@@ -37,17 +41,21 @@ impl Growth {
                 Vec::from_iter(samples[start..][..quarter].iter().map(|it| it[metric]));
             *values.select_nth_unstable(quarter / 2).1
         };
-        Self(std::array::from_fn(|metric| [quarter, 3 * quarter].map(|it| median(metric, it))))
+        Self(std::array::from_fn(|metric| [1, 2, 3].map(|it| median(metric, it * quarter))))
     }
 
     pub fn is_leak(&self) -> bool {
         let mut metrics = self.0.iter().zip(METRICS);
-        metrics.any(|(&[early, late], (_, slack))| early == 0 || late > early + slack)
+        metrics.any(|(&[early, middle, late], (_, steadily, once))| {
+            early == 0
+                || late > early + once
+                || middle > early + steadily && late > middle + steadily
+        })
     }
 
     pub fn text(&self) -> String {
         let metrics = self.0.iter().zip(METRICS);
-        let texts = metrics.map(|([early, late], (name, _))| format!("{early} to {late} {name}"));
+        let texts = metrics.map(|(medians, (name, ..))| format!("{medians:?} {name}"));
         Vec::from_iter(texts).join(", ")
     }
 }
