@@ -21,6 +21,9 @@ use crate::script::Form::{self, Plugin, Process};
 use crate::usage::Growth;
 
 const OPTIONS: &str = "--jobs 8 --json --record soak.jsonl";
+/// A persistent bot that hangs in a forfeited match is waited for as long as for a start. Later results
+/// pile up meanwhile, which for the default 10 s looks like a leak.
+const CLOCKS: &str = "--move-time 250ms --start-time 1s";
 const SAMPLE_EVERY: Duration = Duration::from_millis(50);
 
 /// A bot of `scripted.c`: its first word, and its form.
@@ -148,7 +151,7 @@ impl Run {
         let one_in = matches / BUGS;
         let (bots, mut is_right): (_, Judge) = match self.bots {
             Bots::Scripted([(a, first), (b, second)]) => (
-                format!("--move-time 250ms {a} {one_in} -vs- {b} {one_in}"),
+                format!("{CLOCKS} {a} {one_in} -vs- {b} {one_in}"),
                 Box::new(move |record| script::is_right(record, [first, second], one_in)),
             ),
             Bots::SameAs(bots, others) => {
