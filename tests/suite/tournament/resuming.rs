@@ -179,6 +179,26 @@ fn a_tournament_of_version_1_plays_on_to_the_same_standings() {
     }
 }
 
+/// The file was interrupted one match into its second round.
+#[test]
+fn a_stored_swiss_of_generals_keeps_its_counts_and_plays_on() {
+    let dir = dir();
+    fs::copy(fixture("tournament/v1-generals-swiss.db"), dir.path("t.db")).unwrap();
+    fs::copy(fixture("tournament/stubborn.sh"), dir.path("stubborn.sh")).unwrap();
+    let stored = dir.shell_json("showdown merge --json --db t.db");
+    let stubborn = &stored["standings"][1];
+    assert_eq!(
+        json!([stored["finished"], stubborn["bot"], stubborn["draws"], stubborn["refused_moves"]]),
+        json!([false, "stubborn.sh", 5, 5 * 199])
+    );
+
+    let line = "--game generals --size 8 --max-turns 200 --tick 30s --seed 5 --format swiss --rounds 3 \
+        --games 4 stubborn.sh -vs- builtin:expander -vs- builtin:conqueror -vs- builtin:randomizer";
+    let resumed = play(&dir, &format!("--db t.db {line}"));
+    assert_eq!(resumed["played"], 24 - 9);
+    assert_eq!(results(&resumed), results(&play(&dir, line)));
+}
+
 #[test]
 fn records_are_never_appended_to_the_database() {
     let dir = dir();
