@@ -46,14 +46,13 @@ impl FromStr for Address {
                 uri.authority().filter(|it| !it.host().is_empty() && !it.as_str().contains('@'))?;
             let (host, port) = (authority.host(), authority.port_u16());
             let is_plain = uri.path() == "/" && !word.contains(['?', '#']);
-            (is_plain && (port.is_some_and(|port| port > 0) || host == authority.as_str())).then(
-                || Self {
-                    is_secure,
-                    authority: authority.to_string(),
-                    host: host.trim_matches(['[', ']']).into(),
-                    port,
-                },
-            )
+            let is_port_valid = port.is_some_and(|port| port > 0) || host == authority.as_str();
+            (is_plain && is_port_valid).then(|| Self {
+                is_secure,
+                authority: authority.to_string(),
+                host: host.trim_matches(['[', ']']).into(),
+                port,
+            })
         };
         parse().ok_or("give the site's address without a path, such as https://arena.example.org")
     }

@@ -16,8 +16,6 @@ const DOCUMENTS: &[&str] = &[
 ];
 const BARE_DOCUMENTS: &[&str] = &["copying", "licence", "license", "makefile", "readme"];
 const ARCHIVE_ENDINGS: [&str; 4] = [".tar", ".tar.gz", ".tgz", ".zip"];
-/// Of ELF, Mach-O and Java's classes, which shares one with Mach-O.
-const PROGRAM_MAGIC: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -97,10 +95,6 @@ pub fn needs_work(name: &str) -> bool {
 
 pub fn is_side_folder(name: &str) -> bool {
     name.starts_with('.') || SIDE_FOLDERS.iter().any(|known| name.eq_ignore_ascii_case(known))
-}
-
-pub fn is_compiled(content: &[u8]) -> bool {
-    PROGRAM_MAGIC.iter().any(|magic| content.starts_with(magic))
 }
 
 pub fn has_shebang(content: &[u8]) -> bool {

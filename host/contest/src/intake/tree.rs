@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime};
 use sha2::{Digest, Sha256};
 use showdown_core::limited;
 use showdown_core::text::{self, quote};
-use showdown_runner::snapshot::{MAX_BYTES, MAX_ENTRIES, is_clutter};
+use showdown_runner::snapshot::{self, MAX_BYTES, MAX_ENTRIES, is_clutter};
 
 use super::refusal::Refusal;
 use super::{kinds, paths};
@@ -204,7 +204,7 @@ impl Tree {
             fs::create_dir_all(folder.join(inner))?;
         }
         for (path, content) in &self.files {
-            let is_compiled = kinds::is_compiled(content);
+            let is_compiled = snapshot::is_compiled(content);
             let may_run = is_compiled || kinds::has_shebang(content) || path.ends_with(".sh");
             let mode = if may_run { 0o755 } else { 0o644 };
             let mut file =

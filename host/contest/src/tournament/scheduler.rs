@@ -117,10 +117,8 @@ impl TournamentScheduler {
     }
 
     fn store_row(&self, row: RangeRow) -> ControlFlow<()> {
-        self.outputs
-            .db_writer
-            .as_ref()
-            .map_or(ControlFlow::Continue(()), |writer| writer.write(row))
+        let Some(writer) = &self.outputs.db_writer else { return ControlFlow::Continue(()) };
+        writer.write(row)
     }
 
     fn unplayed(&self, seating: Seating) -> Vec<Range<u64>> {

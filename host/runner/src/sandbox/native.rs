@@ -5,6 +5,7 @@
 
 use std::path::Path;
 
+use elf::abi::ELFMAGIC;
 use showdown_core::error::UsageError;
 use showdown_core::{limited, text};
 
@@ -13,7 +14,6 @@ use crate::sys;
 
 /// This many bytes of an ELF header identify the machine.
 const HEAD: u64 = 20;
-const ELF_MAGIC: &[u8] = b"\x7fELF";
 
 pub fn check_native(spec: &BotSpec) -> Result<(), UsageError> {
     let Transport::Process(program) = &spec.transport else { return Ok(()) };
@@ -23,7 +23,7 @@ pub fn check_native(spec: &BotSpec) -> Result<(), UsageError> {
     else {
         return Ok(());
     };
-    if head.starts_with(b"#!") || !own.starts_with(ELF_MAGIC) || machine(&head) == machine(&own) {
+    if head.starts_with(b"#!") || !own.starts_with(&ELFMAGIC) || machine(&head) == machine(&own) {
         return Ok(());
     }
     Err(UsageError::new(

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
+use elf::abi::ELFMAGIC;
 use sha2::{Digest, Sha256};
 
 use super::clutter::is_clutter;
@@ -13,10 +14,14 @@ use crate::spec::{MANIFEST, Manifest, is_interpreter};
 const IRRELEVANT: [&str; 3] = [MANIFEST, "readme", "license"];
 const SOURCE_EXTENSIONS: [&str; 6] = ["c", "cc", "cpp", "cxx", "java", "rs"];
 /// How a program, a library or an object begins, in ELF, in Mach-O and in Java.
-const COMPILED: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+const COMPILED: [&[u8]; 3] = [&ELFMAGIC, b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
 
 type Files = [(PathBuf, Vec<u8>)];
 type Content = [u8; 32];
+
+pub fn is_compiled(content: &[u8]) -> bool {
+    COMPILED.iter().any(|start| content.starts_with(start))
+}
 
 /// Each bot is its words and its files.
 pub fn is_copy(bots: [(&[String], &Files); 2]) -> bool {
@@ -48,7 +53,7 @@ impl Outline {
     fn of(words: &[String], files: &Files, by_source: bool) -> Self {
         let (folder, command) = follow_manifests(words, files);
         let content = |bytes: &[u8]| {
-            let is_ignored = by_source && COMPILED.iter().any(|start| bytes.starts_with(start));
+            let is_ignored = by_source && is_compiled(bytes);
             if is_ignored { Content::default() } else { digest(bytes) }
         };
         let mut files: BTreeMap<PathBuf, _> = (files.iter())

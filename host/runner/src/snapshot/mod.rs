@@ -16,6 +16,7 @@ use showdown_core::game::GameInfo;
 use tar::Archive;
 
 pub use clutter::{is_clutter, is_clutter_at};
+pub use copy::is_compiled;
 use layout::Layout;
 pub use packer::{Exclusions, MAX_BYTES, MAX_ENTRIES};
 use packer::{Packer, Skips};

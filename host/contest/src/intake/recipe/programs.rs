@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use showdown_core::text;
+use showdown_runner::snapshot;
 
 use super::{missing, source};
 use crate::intake::kinds::{self, Kind};
@@ -163,7 +164,7 @@ impl<'a> Source<'a> {
         let kind = Kind::of(path);
         let is_compiled = match kind {
             Kind::Plugin => true,
-            Kind::Unknown => kinds::is_compiled(content),
+            Kind::Unknown => snapshot::is_compiled(content),
             _ => paths::extension(path) == "jar",
         };
         let is_code = match kind {
